@@ -1,0 +1,107 @@
+package io.o2lake.bench;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.o2lake.bench.data.Dataset;
+import io.o2lake.bench.store.Loader;
+import io.o2lake.bench.store.Store;
+import io.o2lake.bench.suite.Expected;
+import io.o2lake.bench.suite.Suite;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** Progress goes to standard error, and the report to standard output. */
+@Command(
+        name = "o2 bench",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        subcommands = GenerateCommand.class,
+        description = "Loads the same logs into o2 and its peers, one after another, asks each the same queries,"
+                + " checks the answers and prints the ratios.")
+public final class Bench implements Callable<Integer> {
+    @Mixin
+    DatasetOptions data = new DatasetOptions();
+
+    @Option(names = "--body-bytes", paramLabel = "N", description = "Size of an ingest request (${DEFAULT-VALUE})")
+    int bodyBytes = 1_000_000;
+
+    @Option(names = "--connections", paramLabel = "N", description = "Ingest requests at a time (${DEFAULT-VALUE})")
+    int connections = 4;
+
+    @Option(names = "--warm-ups", paramLabel = "N", description = "Untimed runs of each query (${DEFAULT-VALUE})")
+    int warmUps = 10;
+
+    @Option(names = "--runs", paramLabel = "N", description = "Timed runs of each query (${DEFAULT-VALUE})")
+    int runs = 11;
+
+    @Option(names = "--skip-queries", description = "Only load")
+    boolean skipQueries;
+
+    @Mixin
+    StoreOptions stores = new StoreOptions();
+
+    @Option(names = "--help", usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help")
+    boolean help;
+
+    public static void main(String[] args) {
+        System.exit(new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((exception, command, _) -> {
+                    boolean badOption = exception instanceof IllegalArgumentException;
+                    command.getErr().println(badOption ? exception.getMessage() : exception.toString());
+                    return badOption ? ExitCode.USAGE : ExitCode.SOFTWARE;
+                })
+                .execute(args));
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        checkArgument(runs > 0 && warmUps >= 0, "--runs must be positive, and --warm-ups cannot be negative");
+        Dataset dataset = data.dataset();
+        Map<StoreName, Callable<Store>> openers = stores.openers(new Loader(dataset, bodyBytes, connections));
+        List<List<Expected>> rounds = skipQueries ? List.of() : expectedAnswers(dataset);
+
+        List<StoreResult> results = new ArrayList<>();
+        boolean failed = false;
+        for (Map.Entry<StoreName, Callable<Store>> entry : openers.entrySet()) {
+            StoreName name = entry.getKey();
+            System.err.println(name + ": starting");
+            try (Store store = entry.getValue().call()) {
+                StoreResult result = measure(name, store, rounds);
+                results.add(result);
+                failed |= name == StoreName.O2 && result.hasWrongAnswer();
+            } catch (Exception e) {
+                // The other stores' figures took minutes, and are still worth having.
+                System.err.println(name + ": failed");
+                e.printStackTrace(System.err);
+                failed = true;
+            }
+        }
+        if (!results.isEmpty()) {
+            System.out.print(Report.render(dataset.records(), results));
+        }
+        return failed ? ExitCode.SOFTWARE : ExitCode.OK;
+    }
+
+    private List<List<Expected>> expectedAnswers(Dataset dataset) {
+        System.err.println("working out the expected answers");
+        return Suite.rounds(dataset, warmUps + runs);
+    }
+
+    private StoreResult measure(StoreName name, Store store, List<List<Expected>> rounds) throws Exception {
+        System.err.println(name + ": loading, process " + store.process().pid());
+        LoadCost load = LoadCost.measure(store);
+        System.err.println(name + ": loaded in " + load.elapsed().toSeconds() + " s");
+        Map<String, QueryResult> queries = QueryResult.measure(store, rounds, warmUps);
+        return new StoreResult(name, load, queries, store.process().peakResidentBytes());
+    }
+}

@@ -1,0 +1,161 @@
+package io.o2lake.bench.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.UUID;
+
+/** The product, started through its launcher on free loopback ports and an empty temporary folder. */
+public final class O2Server implements AutoCloseable {
+    /** @param settings each as {@code key=value} */
+    public record Launch(Path checkout, List<String> settings, boolean keepData) {}
+
+    private static final String USER = "bench@example.com";
+    /** Long, because the launcher may have to build first. */
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(10);
+
+    private static final Duration STOP_TIMEOUT = Duration.ofMinutes(2);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
+    private static final int LOG_LINES_SHOWN = 40;
+
+    private final String password = "Bench-" + UUID.randomUUID();
+    private final Thread stopOnInterrupt = new Thread(this::stop);
+    private final boolean keepData;
+    private final Path folder;
+    private final int sqlPort;
+    private final Http http;
+    private final Process process;
+
+    private O2Server(Launch launch) throws IOException {
+        keepData = launch.keepData();
+        folder = Files.createTempDirectory("o2-bench-");
+        List<String> command = new ArrayList<>(
+                List.of(launch.checkout().toAbsolutePath().resolve("o2").toString(), "start"));
+        command.addAll(List.of("--data-dir", dataFolder().toString()));
+        int httpPort;
+        // Held together, so that the three differ.
+        try (ServerSocket forHttp = freePort();
+                ServerSocket forGrpc = freePort();
+                ServerSocket forSql = freePort()) {
+            httpPort = forHttp.getLocalPort();
+            sqlPort = forSql.getLocalPort();
+            command.addAll(List.of("--http-port", Integer.toString(httpPort)));
+            command.addAll(List.of("--grpc-port", Integer.toString(forGrpc.getLocalPort())));
+            command.addAll(List.of("--sql-port", Integer.toString(sqlPort)));
+        }
+        launch.settings().forEach(setting -> command.addAll(List.of("--set", setting)));
+
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log().toFile());
+        builder.environment().put("ZO_ROOT_USER_EMAIL", USER);
+        builder.environment().put("ZO_ROOT_USER_PASSWORD", password);
+        try {
+            process = builder.start();
+        } catch (IOException e) {
+            Folders.delete(folder);
+            throw e;
+        }
+        String credentials = Base64.getEncoder().encodeToString((USER + ":" + password).getBytes(UTF_8));
+        http = new Http(URI.create("http://127.0.0.1:" + httpPort), Map.of("Authorization", "Basic " + credentials));
+    }
+
+    static O2Server start(Launch launch) throws IOException, InterruptedException {
+        O2Server server = new O2Server(launch);
+        Runtime.getRuntime().addShutdownHook(server.stopOnInterrupt);
+        try {
+            server.awaitReady();
+            return server;
+        } catch (IOException | InterruptedException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    Http http() {
+        return http;
+    }
+
+    /** The launcher replaces itself with the JVM, so the child is the server. */
+    MeteredProcess process() {
+        return new MeteredProcess(process.pid());
+    }
+
+    Path dataFolder() {
+        return folder.resolve("data");
+    }
+
+    Connection connect() throws SQLException {
+        Properties properties = new Properties();
+        properties.setProperty("user", USER);
+        properties.setProperty("password", password);
+        properties.setProperty("SSL", "true");
+        properties.setProperty(
+                "SSLTrustStorePath", dataFolder().resolve("tls/certificate.pem").toString());
+        properties.setProperty("timezone", "UTC");
+        return DriverManager.getConnection("jdbc:trino://127.0.0.1:" + sqlPort + "/openobserve/default", properties);
+    }
+
+    @Override
+    public void close() throws IOException {
+        Runtime.getRuntime().removeShutdownHook(stopOnInterrupt);
+        if (!process.isAlive()) {
+            List<String> lines =
+                    new String(Files.readAllBytes(log()), UTF_8).lines().toList();
+            System.err.println("The server exited with status " + process.exitValue() + ". Its last output:");
+            lines.stream().skip(Math.max(0, lines.size() - LOG_LINES_SHOWN)).forEach(System.err::println);
+        }
+        stop();
+    }
+
+    private void awaitReady() throws IOException, InterruptedException {
+        long startNanos = System.nanoTime();
+        while (!http.isOk("/healthz")) {
+            if (!process.isAlive() || System.nanoTime() - startNanos > START_TIMEOUT.toNanos()) {
+                throw new IOException("the server did not become ready");
+            }
+            Thread.sleep(POLL_INTERVAL);
+        }
+    }
+
+    private void stop() {
+        http.close();
+        process.destroy();
+        process.onExit()
+                .completeOnTimeout(process, STOP_TIMEOUT.toSeconds(), SECONDS)
+                .join();
+        process.destroyForcibly().onExit().join();
+        if (keepData) {
+            System.err.println("Kept the server's data and output in " + folder);
+            return;
+        }
+        try {
+            Folders.delete(folder);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Path log() {
+        return folder.resolve("server.log");
+    }
+
+    private static ServerSocket freePort() throws IOException {
+        return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    }
+}

@@ -1,0 +1,67 @@
+package io.o2lake.bench.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.o2lake.bench.data.NdjsonBodies.Body;
+import io.o2lake.bench.suite.Query;
+import io.o2lake.bench.suite.Row;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** The product: NDJSON in over HTTP, SQL out through Trino's JDBC driver. */
+public final class O2Store implements Store {
+    private static final String INGEST_PATH = "/api/default/" + SqlDialect.TABLE + "/_multi";
+
+    private final Loader loader;
+    private final O2Server server;
+    private final Connection connection;
+
+    public O2Store(O2Server.Launch launch, Loader loader) throws IOException, SQLException, InterruptedException {
+        this.loader = loader;
+        this.server = O2Server.start(launch);
+        try {
+            this.connection = server.connect();
+        } catch (SQLException | RuntimeException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public MeteredProcess process() {
+        return server.process();
+    }
+
+    @Override
+    public long load() throws IOException, InterruptedException {
+        long ndjsonBytes = loader.load("", this::send);
+        server.http().call("PUT", "/node/flush");
+        return ndjsonBytes;
+    }
+
+    private void send(Body body) throws IOException, InterruptedException {
+        JsonNode reply = Http.JSON.readTree(server.http().call("POST", INGEST_PATH, Http.NDJSON_TYPE, body.bytes()));
+        if (reply.at("/status/0/successful").asInt() != body.records()) {
+            throw new IOException("sent %s records, but the reply is %s".formatted(body.records(), reply));
+        }
+    }
+
+    @Override
+    public long storedBytes() throws IOException {
+        return Folders.totalBytes(server.dataFolder().resolve("lake"))
+                + Folders.totalBytes(server.dataFolder().resolve("db"));
+    }
+
+    @Override
+    public List<Row> answer(Query query) throws SQLException {
+        return SqlDialect.TRINO.answer(connection, query);
+    }
+
+    @Override
+    public void close() throws IOException, SQLException {
+        try (server) {
+            connection.close();
+        }
+    }
+}
