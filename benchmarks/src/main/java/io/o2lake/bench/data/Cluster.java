@@ -42,7 +42,7 @@ final class Cluster {
         List<Pod> pods = new ArrayList<>();
         for (Service service : SERVICES) {
             String version = random.nextInt(1, 5) + "." + random.nextInt(30) + "." + random.nextInt(10);
-            String templateHash = hex(random, 10);
+            String templateHash = Slots.hex(random, 10);
             for (int replica = 0; replica < service.replicas(); replica++) {
                 pods.add(pod(service, version, templateHash, random));
             }
@@ -54,7 +54,7 @@ final class Cluster {
     }
 
     private static Pod pod(Service service, String version, String templateHash, RandomGenerator random) {
-        String name = service.name() + "-" + templateHash + "-" + hex(random, 5);
+        String name = service.name() + "-" + templateHash + "-" + Slots.hex(random, 5);
         int node = random.nextInt(NODES);
         ObjectNode metadata = JsonNodeFactory.instance
                 .objectNode()
@@ -65,18 +65,11 @@ final class Cluster {
                 .put("host", "ip-10-0-" + node % 3 + "-" + (17 + node * 5) + ".internal")
                 .put("container_name", service.name())
                 .put("container_image", "registry.example.com/" + service.name() + ":" + version)
-                .put("docker_id", hex(random, 64));
+                .put("docker_id", Slots.hex(random, 64));
         metadata.putObject("labels")
                 .put("app", service.name())
                 .put("version", version)
-                .put("team", service.namespace() + "-backend")
                 .put("pod-template-hash", templateHash);
         return new Pod(name, service, new SerializedString(metadata.toString()));
-    }
-
-    private static String hex(RandomGenerator random, int digits) {
-        StringBuilder text = new StringBuilder();
-        Slots.appendHex(text, random, digits);
-        return text.toString();
     }
 }

@@ -20,9 +20,9 @@ public final class Dataset {
     private static final long MIN_RECORDS = 1_000;
     private static final long MAX_RECORDS = 5_000_000_000L;
     private static final int RARE_RECORDS = 50;
-    private static final double TRACED_SHARE = 0.3;
+    private static final double TRACED_SHARE = 0.4;
     private static final int RECORDS_PER_TRACE_GROUP = 128;
-    private static final int TRACES_PER_GROUP = 12;
+    private static final int TRACES_PER_GROUP = 16;
     private static final int MAX_DURATION_MILLIS = 30_000;
     private static final int[] SUCCESSES = {200, 200, 200, 200, 200, 200, 200, 201, 204, 304};
     private static final int[] CLIENT_ERRORS = {400, 401, 403, 404, 404, 429};
@@ -67,11 +67,13 @@ public final class Dataset {
         Pod pod = pods.pick(random);
         Template template = isRare(index) ? templates.pickRare(random) : templates.pick(pod.service(), random);
         Draw draw = new Draw(random, status(template.level(), random), durationMillis(pod.service(), random));
+        boolean traced = random.nextDouble() < TRACED_SHARE;
         return new LogRecord(
                 start.plus(random.nextLong(earliestMicros(index), earliestMicros(index + 1)), ChronoUnit.MICROS),
                 template.level(),
                 pod,
-                random.nextDouble() < TRACED_SHARE ? traceId(index, random) : null,
+                traced ? traceId(index, random) : null,
+                traced ? Slots.hex(random, 16) : null,
                 template.hasStatus() ? draw.status() : null,
                 template.hasDuration() ? draw.durationMillis() : null,
                 template.fill(draw));
@@ -90,9 +92,7 @@ public final class Dataset {
     /** A trace has a few records, from different pods, close together in time. */
     private String traceId(long index, RandomGenerator random) {
         long trace = index / RECORDS_PER_TRACE_GROUP * TRACES_PER_GROUP + random.nextInt(TRACES_PER_GROUP);
-        StringBuilder id = new StringBuilder(32);
-        Slots.appendHex(id, randomFor(traceSeed + trace), 32);
-        return id.toString();
+        return Slots.hex(randomFor(traceSeed + trace), 32);
     }
 
     private static int status(String level, RandomGenerator random) {

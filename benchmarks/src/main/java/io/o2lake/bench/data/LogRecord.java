@@ -8,6 +8,7 @@ public record LogRecord(
         String level,
         Pod pod,
         @Nullable String traceId,
+        @Nullable String spanId,
         @Nullable Integer status,
         @Nullable Integer durationMillis,
         String message) {}

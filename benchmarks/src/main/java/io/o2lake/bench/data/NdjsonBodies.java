@@ -62,6 +62,7 @@ public final class NdjsonBodies {
         json.writeStringField("message", record.message());
         if (record.traceId() != null) {
             json.writeStringField("trace_id", record.traceId());
+            json.writeStringField("span_id", record.spanId());
         }
         if (record.status() != null) {
             json.writeNumberField("status", record.status());

@@ -67,10 +67,12 @@ final class Slots {
         return new UUID(version4, (random.nextLong() >>> 2) | Long.MIN_VALUE);
     }
 
-    static void appendHex(StringBuilder text, RandomGenerator random, int digits) {
+    static String hex(RandomGenerator random, int digits) {
+        StringBuilder text = new StringBuilder(digits);
         for (int left = digits; left > 0; left -= 16) {
             text.append(HexFormat.of().toHexDigits(random.nextLong(), Math.min(left, 16)));
         }
+        return text.toString();
     }
 
     private static Slot withArguments(String name) {
@@ -79,7 +81,7 @@ final class Slots {
         }
         if (name.startsWith("hex")) {
             int digits = Integer.parseInt(name.substring("hex".length()));
-            return (text, draw) -> appendHex(text, draw.random(), digits);
+            return (text, draw) -> text.append(hex(draw.random(), digits));
         }
         List<String> bounds = Splitter.on("..").splitToList(name);
         checkArgument(bounds.size() == 2, "unknown slot: {%s}", name);

@@ -51,11 +51,12 @@ public final class DuckDbStore implements Store {
                 FROM (SELECT * EXCLUDE (kubernetes), unnest(kubernetes, recursive := true)
                 FROM read_ndjson(%s, columns = {
                     "@timestamp": 'TIMESTAMP', level: 'VARCHAR', service: 'VARCHAR', stream: 'VARCHAR',
-                    message: 'VARCHAR', trace_id: 'VARCHAR', status: 'BIGINT', duration_ms: 'BIGINT',
+                    message: 'VARCHAR', trace_id: 'VARCHAR', span_id: 'VARCHAR',
+                    status: 'BIGINT', duration_ms: 'BIGINT',
                     kubernetes: 'STRUCT(
                         namespace_name VARCHAR, pod_name VARCHAR, pod_id VARCHAR, pod_ip VARCHAR, host VARCHAR,
                         container_name VARCHAR, container_image VARCHAR, docker_id VARCHAR,
-                        labels STRUCT(app VARCHAR, version VARCHAR, team VARCHAR, "pod-template-hash" VARCHAR))'}))
+                        labels STRUCT(app VARCHAR, version VARCHAR, "pod-template-hash" VARCHAR))'}))
             ) TO %s (FORMAT parquet, COMPRESSION zstd)
             """.formatted(quoted(ndjson), quoted(parquet)));
         execute("CREATE VIEW %s AS FROM read_parquet(%s)".formatted(SqlDialect.TABLE, quoted(parquet)));

@@ -22,6 +22,7 @@ public final class OpenSearchStore extends PeerStore {
                  "@timestamp": {"type": "date_nanos"},
                  "message": {"type": "match_only_text"},
                  "trace_id": {"type": "keyword", "doc_values": false},
+                 "span_id": {"type": "keyword", "doc_values": false},
                  "status": {"type": "short"},
                  "duration_ms": {"type": "integer"}}}}
             """;
