@@ -1,0 +1,30 @@
+package io.o2lake.format;
+
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdCompressCtx;
+import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
+import org.apache.lucene.util.ArrayUtil;
+
+/** Makes zstd frames with a checksum, so that every reader notices damage. For one thread at a time. */
+public final class Compressor implements AutoCloseable {
+    private final ZstdCompressCtx context = new ZstdCompressCtx().setChecksum(true);
+    private byte[] buffer = new byte[0];
+
+    public Compressor(int level) {
+        context.setLevel(level);
+    }
+
+    /** The result is valid until the next call. */
+    public Slice compress(Slice input) {
+        buffer = ArrayUtil.growNoCopy(buffer, Math.toIntExact(Zstd.compressBound(input.length())));
+        int length = context.compressByteArray(
+                buffer, 0, buffer.length, input.byteArray(), input.byteArrayOffset(), input.length());
+        return Slices.wrappedBuffer(buffer, 0, length);
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}

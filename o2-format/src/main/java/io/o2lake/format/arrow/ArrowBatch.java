@@ -1,0 +1,184 @@
+package io.o2lake.format.arrow;
+
+import static java.util.Objects.requireNonNull;
+
+import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
+import io.o2lake.format.column.Blocks;
+import io.o2lake.format.column.ColumnType;
+import io.o2lake.format.column.OwnColumns;
+import io.o2lake.format.column.Rows;
+import io.trino.spi.block.Bitmap;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.ByteArrayBlock;
+import io.trino.spi.block.DictionaryBlock;
+import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.block.ValueBlock;
+import io.trino.spi.block.VariableWidthBlock;
+import io.trino.spi.predicate.Domain;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import org.apache.arrow.flatbuf.Buffer;
+import org.apache.arrow.flatbuf.DictionaryBatch;
+import org.apache.arrow.flatbuf.Field;
+import org.apache.arrow.flatbuf.Message;
+import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.flatbuf.RecordBatch;
+import org.apache.arrow.flatbuf.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a stream written by {@link ArrowEncoder}, one column at a time. Its rows are numbered by {@code _seq}. */
+public final class ArrowBatch implements Rows {
+    /** A message's arrays, whose buffers lie at offsets from {@code body}. */
+    private record Body(RecordBatch batch, int body) {}
+
+    private record Layout(
+            int firstBuffer, int indexBytes, @Nullable Body dictionary) {}
+
+    private final Slice stream;
+    private final long firstSequence;
+    private final Body rows;
+    private final int rowCount;
+    private final Map<String, ColumnType> columns = new LinkedHashMap<>();
+    private final Map<String, Layout> layouts = new HashMap<>();
+    private final Map<String, Block> decoded = new HashMap<>();
+
+    public ArrowBatch(byte[] arrow, long firstSequence) {
+        this.stream = Slices.wrappedBuffer(arrow);
+        this.firstSequence = firstSequence;
+        Schema schema = new Schema();
+        Map<Long, Body> dictionaries = new HashMap<>();
+        Body last = null;
+        for (int offset = 0; stream.getInt(offset + 4) != 0; ) {
+            int body = offset + 8 + stream.getInt(offset + 4);
+            Message message = Message.getRootAsMessage(ByteBuffer.wrap(arrow).position(offset + 8));
+            switch (message.headerType()) {
+                case MessageHeader.Schema -> message.header(schema);
+                case MessageHeader.DictionaryBatch -> {
+                    DictionaryBatch dictionary = (DictionaryBatch) message.header(new DictionaryBatch());
+                    dictionaries.put(dictionary.id(), new Body(dictionary.data(), body));
+                }
+                default -> last = new Body((RecordBatch) message.header(new RecordBatch()), body);
+            }
+            offset = body + (int) message.bodyLength();
+        }
+        this.rows = requireNonNull(last, "the stream has no batch");
+        this.rowCount = (int) rows.batch().length();
+        int buffer = 0;
+        for (int index = 0; index < schema.fieldsLength(); index++) {
+            Field field = schema.fields(index);
+            String name = field.name();
+            ColumnType type = typeOf(field);
+            Body dictionary = dictionaries.get((long) index);
+            columns.put(name, type);
+            layouts.put(
+                    name,
+                    new Layout(
+                            buffer,
+                            dictionary == null
+                                    ? 0
+                                    : field.dictionary().indexType().bitWidth() / 8,
+                            dictionary));
+            buffer += type == ColumnType.VARCHAR && dictionary == null ? 3 : 2;
+        }
+        columns.put(OwnColumns.SEQUENCE, ColumnType.BIGINT);
+    }
+
+    private static ColumnType typeOf(Field field) {
+        for (ColumnType type : ColumnType.values()) {
+            if (ArrowEncoder.typeCode(type) == field.typeType()) {
+                return type;
+            }
+        }
+        throw new IllegalArgumentException("unknown Arrow type of " + field.name());
+    }
+
+    @Override
+    public int rowCount() {
+        return rowCount;
+    }
+
+    @Override
+    public Map<String, ColumnType> columns() {
+        return columns;
+    }
+
+    @Override
+    public Domain bounds(String column) {
+        return Domain.all(requireNonNull(columns.get(column)).sqlType());
+    }
+
+    @Override
+    public Cursor read(String column, int[] selected) {
+        return Rows.cursor(column(column), selected);
+    }
+
+    /** All rows of a stored column. Text is not copied. */
+    public Block column(String name) {
+        return decoded.computeIfAbsent(name, this::decode);
+    }
+
+    private Block decode(String name) {
+        if (name.equals(OwnColumns.SEQUENCE)) {
+            return new LongArrayBlock(
+                    rowCount,
+                    Optional.empty(),
+                    LongStream.range(firstSequence, firstSequence + rowCount).toArray());
+        }
+        ColumnType type = requireNonNull(columns.get(name));
+        Layout layout = requireNonNull(layouts.get(name));
+        Slice validity = buffer(rows, layout.firstBuffer());
+        long[] valid = validity.length() == 0 ? null : words(validity);
+        Body dictionary = layout.dictionary();
+        if (dictionary == null) {
+            return values(type, rows, layout.firstBuffer(), rowCount, valid);
+        }
+        int nullEntry = (int) dictionary.batch().length();
+        Slice indexes = buffer(rows, layout.firstBuffer() + 1);
+        int[] ids = new int[rowCount];
+        for (int row = 0; row < rowCount; row++) {
+            int id = layout.indexBytes() == 1 ? indexes.getByte(row) : indexes.getShort(row * 2);
+            ids[row] = valid == null || Bitmap.isSet(valid, 0, row) ? id : nullEntry;
+        }
+        return DictionaryBlock.create(
+                rowCount, values(type, dictionary, 0, nullEntry + 1, Blocks.validUpTo(nullEntry)), ids);
+    }
+
+    /** Decodes a plain array. A count beyond the array's length leaves room for a dictionary's null. */
+    private ValueBlock values(ColumnType type, Body source, int firstBuffer, int count, long @Nullable [] valid) {
+        Slice data = buffer(source, firstBuffer + 1);
+        int length = (int) source.batch().length();
+        if (type == ColumnType.VARCHAR) {
+            int[] offsets = new int[count + 1];
+            data.getInts(0, offsets, 0, length + 1);
+            offsets[count] = offsets[length];
+            return new VariableWidthBlock(count, buffer(source, firstBuffer + 2), offsets, Optional.ofNullable(valid));
+        }
+        if (type == ColumnType.BOOLEAN) {
+            byte[] booleans = new byte[count];
+            for (int row = 0; row < length; row++) {
+                booleans[row] = (byte) ((data.getByte(row >> 3) >> (row & 7)) & 1);
+            }
+            return new ByteArrayBlock(count, Optional.ofNullable(valid), booleans);
+        }
+        long[] numbers = new long[count];
+        data.getLongs(0, numbers, 0, length);
+        return new LongArrayBlock(count, Optional.ofNullable(valid), numbers);
+    }
+
+    private Slice buffer(Body source, int index) {
+        Buffer buffer = source.batch().buffers(index);
+        return stream.slice(source.body() + (int) buffer.offset(), (int) buffer.length());
+    }
+
+    private static long[] words(Slice bitmap) {
+        int wordCount = (bitmap.length() + 7) / 8;
+        return Slices.wrappedBuffer(Arrays.copyOf(bitmap.getBytes(), wordCount * 8))
+                .getLongs(0, wordCount);
+    }
+}

@@ -1,0 +1,189 @@
+package io.o2lake.format.column;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.airlift.slice.Slice;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.ByteArrayBlock;
+import io.trino.spi.block.DictionaryBlock;
+import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.block.ValueBlock;
+import io.trino.spi.block.VariableWidthBlock;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.Arrays;
+import java.util.Optional;
+
+/**
+ * One column of rows being collected: a list of values, and for each row the id of its value. Rows are set in
+ * ascending order, and those passed over are null. A value of another type widens the whole column.
+ */
+public final class ColumnBuffer {
+    public static final int NULL = -1;
+
+    private final TextTable texts;
+    private final LongArrayList numbers = new LongArrayList();
+    private ColumnType type;
+    // Value id + 1, so that rows never set are null.
+    private int[] ids = new int[16];
+    private int presentCount;
+
+    /** Equal texts are stored once while there are at most {@code maxDistinct} different ones. */
+    public ColumnBuffer(ColumnType type, int maxDistinct) {
+        this.type = type;
+        this.texts = new TextTable(maxDistinct);
+    }
+
+    public void setText(int row, byte[] source, int offset, int length) {
+        if (type != ColumnType.VARCHAR) {
+            widen(ColumnType.VARCHAR);
+        }
+        setId(row, texts.add(source, offset, length));
+    }
+
+    /** Sets a boolean, integer or double, given in the 64-bit form of {@link Casts}. */
+    public void setNumber(int row, ColumnType valueType, long bits) {
+        if (valueType != type) {
+            widen(type.widen(valueType));
+        }
+        if (type == ColumnType.VARCHAR) {
+            setId(row, addAsText(valueType, bits));
+        } else {
+            numbers.add(Casts.toNumber(valueType, type, bits));
+            setId(row, numbers.size() - 1);
+        }
+    }
+
+    /** Sets consecutive rows from a block that has this column's SQL type. */
+    public void setAll(int firstRow, Block block) {
+        ValueBlock values = block.getUnderlyingValueBlock();
+        int count = block.getPositionCount();
+        if (!(values instanceof VariableWidthBlock source)) {
+            for (int row = 0; row < count; row++) {
+                int position = block.getUnderlyingValuePosition(row);
+                if (!values.isNull(position)) {
+                    setNumber(firstRow + row, type, Blocks.bits(values, position));
+                }
+            }
+        } else if (block instanceof DictionaryBlock dictionary && source.getPositionCount() < 2 * count) {
+            setAllTranslated(firstRow, dictionary, source);
+        } else {
+            for (int row = 0; row < count; row++) {
+                int position = block.getUnderlyingValuePosition(row);
+                if (!source.isNull(position)) {
+                    setId(firstRow + row, add(source, position));
+                }
+            }
+        }
+    }
+
+    // Looks each dictionary entry up once, however many rows use it.
+    private void setAllTranslated(int firstRow, DictionaryBlock block, VariableWidthBlock dictionary) {
+        int[] translated = new int[dictionary.getPositionCount()];
+        for (int row = 0; row < block.getPositionCount(); row++) {
+            int entry = block.getId(row);
+            if (translated[entry] == 0) {
+                if (dictionary.isNull(entry)) {
+                    continue;
+                }
+                translated[entry] = add(dictionary, entry) + 1;
+            }
+            setId(firstRow + row, translated[entry] - 1);
+        }
+    }
+
+    private int add(VariableWidthBlock source, int position) {
+        Slice raw = source.getRawSlice();
+        return texts.add(
+                raw.byteArray(),
+                raw.byteArrayOffset() + source.getRawSliceOffset(position),
+                source.getSliceLength(position));
+    }
+
+    private int addAsText(ColumnType valueType, long bits) {
+        byte[] text = Casts.toText(valueType, bits).getBytes(UTF_8);
+        return texts.add(text, 0, text.length);
+    }
+
+    private void setId(int row, int id) {
+        if (row >= ids.length) {
+            ids = Arrays.copyOf(ids, Math.max(row + 1, ids.length * 4));
+        }
+        ids[row] = id + 1;
+        presentCount++;
+    }
+
+    private void widen(ColumnType wider) {
+        ColumnType narrower = type;
+        type = wider;
+        if (wider.isStoredLike(narrower)) {
+            return;
+        }
+        if (wider != ColumnType.VARCHAR) {
+            numbers.replaceAll(bits -> Casts.toNumber(narrower, wider, bits));
+            return;
+        }
+        for (int row = 0; row < ids.length; row++) {
+            if (ids[row] != 0) {
+                ids[row] = addAsText(narrower, numbers.getLong(ids[row] - 1)) + 1;
+            }
+        }
+        numbers.clear();
+    }
+
+    public ColumnType type() {
+        return type;
+    }
+
+    /** The id of a row's value, or {@link #NULL}. */
+    public int id(int row) {
+        return row < ids.length ? ids[row] - 1 : NULL;
+    }
+
+    /** The value ids of the first rows, as a new array. */
+    public int[] ids(int rowCount) {
+        int[] result = Arrays.copyOf(ids, rowCount);
+        for (int row = 0; row < rowCount; row++) {
+            result[row]--;
+        }
+        return result;
+    }
+
+    public long number(int id) {
+        return numbers.getLong(id);
+    }
+
+    public TextTable texts() {
+        return texts;
+    }
+
+    public int valueCount() {
+        return type == ColumnType.VARCHAR ? texts.size() : numbers.size();
+    }
+
+    /** How many rows are not null. */
+    public int presentCount() {
+        return presentCount;
+    }
+
+    public Block toBlock(int rowCount) {
+        int nullEntry = valueCount();
+        int[] entries = new int[rowCount];
+        Arrays.setAll(entries, row -> id(row) == NULL ? nullEntry : id(row));
+        return DictionaryBlock.create(rowCount, dictionary(nullEntry), entries);
+    }
+
+    private ValueBlock dictionary(int nullEntry) {
+        if (type == ColumnType.VARCHAR) {
+            return texts.toDictionary();
+        }
+        Optional<long[]> valid = Optional.of(Blocks.validUpTo(nullEntry));
+        if (type != ColumnType.BOOLEAN) {
+            return new LongArrayBlock(nullEntry + 1, valid, numbers.toArray(new long[nullEntry + 1]));
+        }
+        byte[] booleans = new byte[nullEntry + 1];
+        for (int id = 0; id < nullEntry; id++) {
+            booleans[id] = (byte) number(id);
+        }
+        return new ByteArrayBlock(nullEntry + 1, valid, booleans);
+    }
+}

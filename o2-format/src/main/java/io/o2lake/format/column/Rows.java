@@ -1,0 +1,38 @@
+package io.o2lake.format.column;
+
+import io.trino.spi.block.Block;
+import io.trino.spi.predicate.Domain;
+import java.io.IOException;
+import java.util.Map;
+
+/** A run of stored rows, numbered from zero: a Parquet row group or an Arrow batch. For one thread at a time. */
+public interface Rows {
+    int rowCount();
+
+    /** The columns as stored. A column that is not here is null in every row. */
+    Map<String, ColumnType> columns();
+
+    /** Holds every value of a stored column, in the stored type. */
+    Domain bounds(String column);
+
+    /** Starts reading a stored column at the given rows, which ascend. Only their pages are read. */
+    Cursor read(String column, int[] rows) throws IOException;
+
+    /** Hands out the values of the chosen rows in order. */
+    interface Cursor {
+        Block next(int count) throws IOException;
+    }
+
+    /** A cursor over a column that is in memory. */
+    static Cursor cursor(Block column, int[] rows) {
+        return new Cursor() {
+            private int offset;
+
+            @Override
+            public Block next(int count) {
+                offset += count;
+                return Blocks.select(column, rows, offset - count, count);
+            }
+        };
+    }
+}

@@ -1,0 +1,80 @@
+package io.o2lake.format.parquet;
+
+import static io.airlift.slice.Slices.utf8Slice;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.google.common.collect.Iterables;
+import io.o2lake.format.column.Casts;
+import io.o2lake.format.column.ColumnType;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.Range;
+import io.trino.spi.predicate.ValueSet;
+import io.trino.spi.type.Type;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.io.api.Binary;
+import org.jspecify.annotations.Nullable;
+
+/** The least and greatest values of a file's first columns, which the catalog keeps so that planning opens no file. */
+public record ColumnBounds(Map<String, Bound> columns) {
+    private static final int MAX_COLUMNS = 64;
+    private static final int MAX_TEXT_BYTES = 64;
+
+    /** The ends are text in the form of {@link Casts}. */
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+    public record Bound(ColumnType type, String min, String max, boolean hasNulls) {
+        public Domain toDomain() {
+            Type sqlType = type.sqlType();
+            return Domain.create(ValueSet.ofRanges(Range.range(sqlType, value(min), true, value(max), true)), hasNulls);
+        }
+
+        private Object value(String text) {
+            return switch (type) {
+                case BOOLEAN -> Boolean.parseBoolean(text);
+                case BIGINT, WIDE_BIGINT -> Long.parseLong(text);
+                case DOUBLE -> Double.parseDouble(text);
+                case VARCHAR -> utf8Slice(text);
+            };
+        }
+    }
+
+    static ColumnBounds of(ParquetMetadata footer) {
+        Map<String, Statistics<?>> merged = new LinkedHashMap<>();
+        for (BlockMetaData rowGroup : footer.getBlocks()) {
+            for (ColumnChunkMetaData chunk : Iterables.limit(rowGroup.getColumns(), MAX_COLUMNS)) {
+                merged.computeIfAbsent(
+                                chunk.getPrimitiveType().getName(),
+                                _ -> Statistics.createStats(chunk.getPrimitiveType()))
+                        .mergeStatistics(chunk.getStatistics());
+            }
+        }
+        Map<String, Bound> bounds = new LinkedHashMap<>();
+        merged.forEach((name, statistics) -> bound(statistics).ifPresent(bound -> bounds.put(name, bound)));
+        return new ColumnBounds(bounds);
+    }
+
+    static Optional<Bound> bound(Statistics<?> statistics) {
+        if (!statistics.hasNonNullValue()) {
+            return Optional.empty();
+        }
+        String min = text(statistics.genericGetMin());
+        String max = text(statistics.genericGetMax());
+        return min == null || max == null
+                ? Optional.empty()
+                : Optional.of(new Bound(
+                        ParquetTypes.fromParquet(statistics.type()), min, max, statistics.getNumNulls() != 0));
+    }
+
+    private static @Nullable String text(Object value) {
+        return switch (value) {
+            case Binary binary -> binary.length() <= MAX_TEXT_BYTES ? binary.toStringUsingUTF8() : null;
+            case Double number when number.isNaN() -> null;
+            default -> value.toString();
+        };
+    }
+}

@@ -1,0 +1,169 @@
+package io.o2lake.format.parquet;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.io.CountingOutputStream;
+import io.o2lake.format.Compressor;
+import io.o2lake.format.RowGroupLimits;
+import io.o2lake.format.column.Casts;
+import io.o2lake.format.column.ColumnBuffer;
+import io.o2lake.format.column.ColumnType;
+import io.o2lake.format.column.OwnColumns;
+import io.o2lake.format.record.StreamSettings;
+import io.o2lake.format.sidecar.SidecarWriter;
+import io.o2lake.format.sidecar.TextIndexer;
+import io.o2lake.format.text.FullText;
+import io.trino.spi.block.Block;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.io.DelegatingPositionOutputStream;
+import org.apache.parquet.io.OutputFile;
+import org.apache.parquet.io.PositionOutputStream;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
+
+/** Writes the rows of one hour as a Parquet file and its sidecar. For one thread at a time. */
+public final class DataFileWriter implements AutoCloseable {
+    private static final int PAGE_BOUND_BYTES = 16;
+    private static final int CHUNK_BOUND_BYTES = 64;
+
+    /** Supplies one row group's columns, one at a time, so that a wide stream need not fit in memory whole. */
+    public interface ColumnSource {
+        /** Sets every row of the column that has a value. */
+        void fill(String name, ColumnBuffer column) throws IOException;
+    }
+
+    private final Map<String, ColumnType> columns;
+    private final List<String> textSources;
+    private final MessageType schema;
+    private final Compressor compressor;
+    private final ParquetFileWriter file;
+    private final ColumnChunkWriter chunks;
+    private final SidecarWriter sidecar;
+
+    /** The columns include {@code _timestamp} and {@code _seq}. */
+    public DataFileWriter(
+            Map<String, ColumnType> columns,
+            StreamSettings settings,
+            int compressionLevel,
+            OutputStream data,
+            OutputStream index)
+            throws IOException {
+        this.columns = columns;
+        this.textSources = FullText.sources(settings, columns.keySet());
+        this.schema = new MessageType(
+                "schema",
+                columns.entrySet().stream()
+                        .<Type>map(column -> ParquetTypes.toParquet(column.getKey(), column.getValue()))
+                        .toList());
+        this.file = new ParquetFileWriter(
+                outputFile(data),
+                schema,
+                ParquetFileWriter.Mode.CREATE,
+                0,
+                0,
+                PAGE_BOUND_BYTES,
+                CHUNK_BOUND_BYTES,
+                false);
+        file.start();
+        this.compressor = new Compressor(compressionLevel);
+        this.chunks = new ColumnChunkWriter(file, compressor);
+        this.sidecar = new SidecarWriter(index, textSources, compressor);
+    }
+
+    public void writeRowGroup(int rowCount, ColumnSource source) throws IOException {
+        checkArgument(rowCount > 0 && rowCount <= RowGroupLimits.MAX_ROWS, "a row group cannot have %s rows", rowCount);
+        Map<String, ColumnBuffer> loaded = new HashMap<>();
+        List<ColumnBuffer> labels = new ArrayList<>();
+        // Text columns are kept from the search for labels until they are written, unless the stream is very wide.
+        int keepable = 64;
+        for (Map.Entry<String, ColumnType> entry : columns.entrySet()) {
+            String name = entry.getKey();
+            boolean needed = textSources.contains(name) || name.equals(OwnColumns.TIMESTAMP);
+            if (needed || (entry.getValue() == ColumnType.VARCHAR && keepable-- > 0)) {
+                ColumnBuffer column = load(name, rowCount, source);
+                loaded.put(name, column);
+                if (!needed && Clustering.mayNameSource(column, rowCount, labels.size())) {
+                    labels.add(column);
+                }
+            }
+        }
+        List<Block> texts = textSources.stream()
+                .map(name -> requireNonNull(loaded.get(name)))
+                .map(column -> Casts.cast(column.toBlock(rowCount), column.type(), ColumnType.VARCHAR))
+                .toList();
+        TextIndexer text = new TextIndexer(FullText.join(textSources, texts, rowCount));
+        int[] order = Clustering.order(requireNonNull(loaded.get(OwnColumns.TIMESTAMP)), labels, text.rowPatterns());
+        sidecar.addRowGroup(text, order);
+
+        file.startBlock(rowCount);
+        for (ColumnDescriptor descriptor : schema.getColumns()) {
+            String name = descriptor.getPath()[0];
+            ColumnBuffer column = loaded.remove(name);
+            chunks.write(descriptor, column == null ? load(name, rowCount, source) : column, order);
+        }
+        file.endBlock();
+    }
+
+    private ColumnBuffer load(String name, int rowCount, ColumnSource source) throws IOException {
+        ColumnBuffer column = new ColumnBuffer(requireNonNull(columns.get(name)), Math.max(rowCount / 8, 16));
+        source.fill(name, column);
+        return column;
+    }
+
+    /** Completes both files, and returns the bounds of the data file's columns. */
+    public ColumnBounds finish(Map<String, String> footerEntries) throws IOException {
+        sidecar.finish();
+        Map<String, String> footer = new HashMap<>(footerEntries);
+        footer.put(DataFile.VERSION_KEY, Integer.toString(DataFile.VERSION));
+        file.end(footer);
+        return ColumnBounds.of(file.getFooter());
+    }
+
+    @Override
+    public void close() {
+        compressor.close();
+    }
+
+    private static OutputFile outputFile(OutputStream out) {
+        CountingOutputStream counted = new CountingOutputStream(out);
+        return new OutputFile() {
+            @Override
+            public PositionOutputStream create(long blockSizeHint) {
+                return new DelegatingPositionOutputStream(counted) {
+                    @Override
+                    public long getPos() {
+                        return counted.getCount();
+                    }
+
+                    @Override
+                    public void close() {
+                        // The stream is the caller's.
+                    }
+                };
+            }
+
+            @Override
+            public PositionOutputStream createOrOverwrite(long blockSizeHint) {
+                return create(blockSizeHint);
+            }
+
+            @Override
+            public boolean supportsBlockSize() {
+                return false;
+            }
+
+            @Override
+            public long defaultBlockSize() {
+                return 0;
+            }
+        };
+    }
+}

@@ -1,0 +1,114 @@
+package io.o2lake.format.record;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.o2lake.format.column.Casts;
+import io.o2lake.format.column.ColumnBuffer;
+import io.o2lake.format.column.ColumnType;
+import java.util.Arrays;
+import org.apache.lucene.util.ArrayUtil;
+import org.apache.lucene.util.UnicodeUtil;
+
+/** The values of one record, held back until all of it is known to be good. It is reused from record to record. */
+public final class Fields {
+    private Key[] keys = new Key[32];
+    private ColumnType[] types = new ColumnType[32];
+    private long[] numbers = new long[32];
+    private int[] textEnds = new int[33];
+    private byte[] text = new byte[1024];
+    private int size;
+
+    public void clear() {
+        size = 0;
+    }
+
+    public void addBoolean(Key key, boolean value) {
+        add(key, ColumnType.BOOLEAN, value ? 1 : 0, textEnds[size]);
+    }
+
+    public void addInteger(Key key, long value) {
+        add(key, ColumnType.ofInteger(value), value, textEnds[size]);
+    }
+
+    /** Adds a double with its digits as sent, which are more exact when it turns out to be the event time. */
+    public void addDouble(Key key, double value, char[] digits, int offset, int length) {
+        add(key, ColumnType.DOUBLE, Double.doubleToRawLongBits(value), encode(digits, offset, length));
+    }
+
+    /** Adds text. Half a surrogate pair, which UTF-8 cannot hold, becomes U+FFFD. */
+    public void addText(Key key, char[] characters, int offset, int length) {
+        add(key, ColumnType.VARCHAR, 0, encode(characters, offset, length));
+    }
+
+    private int encode(char[] characters, int offset, int length) {
+        int start = textEnds[size];
+        text = ArrayUtil.grow(text, start + length);
+        byte[] target = text;
+        int all = 0;
+        for (int index = 0; index < length; index++) {
+            char character = characters[offset + index];
+            all |= character;
+            target[start + index] = (byte) character;
+        }
+        if (all < 0x80) {
+            return start + length;
+        }
+        byte[] utf8 = new byte[UnicodeUtil.maxUTF8Length(length)];
+        int encoded = UnicodeUtil.UTF16toUTF8(characters, offset, length, utf8);
+        text = ArrayUtil.grow(text, start + encoded);
+        System.arraycopy(utf8, 0, text, start, encoded);
+        return start + encoded;
+    }
+
+    private void add(Key key, ColumnType type, long bits, int textEnd) {
+        if (size == keys.length) {
+            keys = Arrays.copyOf(keys, size * 2);
+            types = Arrays.copyOf(types, size * 2);
+            numbers = Arrays.copyOf(numbers, size * 2);
+            textEnds = Arrays.copyOf(textEnds, size * 2 + 1);
+        }
+        keys[size] = key;
+        types[size] = type;
+        numbers[size] = bits;
+        textEnds[++size] = textEnd;
+    }
+
+    int size() {
+        return size;
+    }
+
+    int textBytes() {
+        return textEnds[size];
+    }
+
+    Key key(int field) {
+        return keys[field];
+    }
+
+    ColumnType type(int field) {
+        return types[field];
+    }
+
+    /** The field as epoch microseconds, or {@link EventTime#UNREADABLE}. */
+    long asTime(int field) {
+        return switch (types[field]) {
+            case BOOLEAN -> EventTime.UNREADABLE;
+            case BIGINT, WIDE_BIGINT -> EventTime.fromEpoch(numbers[field]);
+            case DOUBLE, VARCHAR -> EventTime.parse(text, textEnds[field], textEnds[field + 1]);
+        };
+    }
+
+    String asText(int field) {
+        return types[field] == ColumnType.VARCHAR
+                ? new String(text, textEnds[field], textEnds[field + 1] - textEnds[field], UTF_8)
+                : Casts.toText(types[field], numbers[field]);
+    }
+
+    void copyTo(ColumnBuffer column, int row, int field) {
+        if (types[field] == ColumnType.VARCHAR) {
+            column.setText(row, text, textEnds[field], textEnds[field + 1] - textEnds[field]);
+        } else {
+            column.setNumber(row, types[field], numbers[field]);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.o2lake.format.record;
+
+import io.o2lake.format.text.Characters;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A key path of the records being read. Keys form a tree, so that a path is normalized once, not once a record. */
+public final class Key {
+    static final int NOT_TIME = Integer.MAX_VALUE;
+    /** The top-level keys that give the event time, strongest first. */
+    static final List<String> TIME_KEYS = List.of("_timestamp", "@timestamp", "timestamp", "time", "date");
+
+    /** The time keys before this rank exist only to give the time, so they do not stay as columns. */
+    static final int FIRST_ORDINARY_TIME_RANK = 2;
+
+    private final String sent;
+    private final String name;
+    private final int depth;
+    private final int timeRank;
+    private @Nullable Map<String, Key> children;
+    // Records of one sender repeat their keys in order, which makes these good guesses.
+    private @Nullable Key firstChild;
+    private @Nullable Key nextSibling;
+
+    BatchBuilder.@Nullable Slot slot;
+
+    private Key(String sent, String name, int depth) {
+        this.sent = sent;
+        this.name = name;
+        this.depth = depth;
+        this.timeRank = depth == 1 && TIME_KEYS.contains(sent) ? TIME_KEYS.indexOf(sent) : NOT_TIME;
+    }
+
+    static Key root() {
+        return new Key("", "", 0);
+    }
+
+    /** The key {@code sent} inside this object, where it follows {@code previous}. */
+    public Key child(String sent, @Nullable Key previous) {
+        Key guess = previous == null ? firstChild : previous.nextSibling;
+        if (guess != null && guess.sent.equals(sent)) {
+            return guess;
+        }
+        if (children == null) {
+            children = new HashMap<>();
+        }
+        Key child = children.get(sent);
+        if (child == null) {
+            child = new Key(sent, depth == 0 ? normalize(sent) : name + "_" + normalize(sent), depth + 1);
+            children.put(sent, child);
+        }
+        if (previous == null) {
+            firstChild = child;
+        } else {
+            previous.nextSibling = child;
+        }
+        return child;
+    }
+
+    /** Lower case; letters and digits of any script stay, and anything else becomes an underscore. */
+    public static String normalize(String key) {
+        StringBuilder name = new StringBuilder(key.length());
+        for (int index = 0; index < key.length(); ) {
+            int codePoint = key.codePointAt(index);
+            name.appendCodePoint(Characters.isLetterOrDigit(codePoint) ? Character.toLowerCase(codePoint) : '_');
+            index += Character.charCount(codePoint);
+        }
+        return name.isEmpty() ? "_" : name.toString();
+    }
+
+    /** The flattened name, before collisions are settled. */
+    String name() {
+        return name;
+    }
+
+    int depth() {
+        return depth;
+    }
+
+    /** This key's place in {@link #TIME_KEYS}, or {@link #NOT_TIME}. */
+    int timeRank() {
+        return timeRank;
+    }
+}
