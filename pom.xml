@@ -17,6 +17,10 @@
 
     <modules>
         <module>o2-format</module>
+        <module>o2-catalog</module>
+        <module>o2-lake</module>
+        <module>o2-http</module>
+        <module>o2-ingester</module>
         <module>benchmarks</module>
     </modules>
 
@@ -47,6 +51,11 @@
                 <groupId>com.linecorp.armeria</groupId>
                 <artifactId>armeria</artifactId>
                 <version>1.35.0</version>
+            </dependency>
+            <dependency>
+                <groupId>com.zaxxer</groupId>
+                <artifactId>HikariCP</artifactId>
+                <version>7.0.2</version>
             </dependency>
             <dependency>
                 <groupId>info.picocli</groupId>

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+    <modelVersion>4.0.0</modelVersion>
+
+    <parent>
+        <groupId>io.o2lake</groupId>
+        <artifactId>o2-root</artifactId>
+        <version>0.1.0-SNAPSHOT</version>
+    </parent>
+
+    <artifactId>o2-http</artifactId>
+    <description>The one HTTP server set-up: authentication, limits and error bodies</description>
+
+    <dependencies>
+        <dependency>
+            <groupId>io.o2lake</groupId>
+            <artifactId>o2-catalog</artifactId>
+            <version>${project.version}</version>
+        </dependency>
+        <dependency>
+            <groupId>com.linecorp.armeria</groupId>
+            <artifactId>armeria</artifactId>
+        </dependency>
+    </dependencies>
+</project>

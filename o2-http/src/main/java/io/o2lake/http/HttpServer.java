@@ -1,0 +1,88 @@
+package io.o2lake.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.linecorp.armeria.common.AggregatedHttpResponse;
+import com.linecorp.armeria.common.HttpResponse;
+import com.linecorp.armeria.common.HttpStatus;
+import com.linecorp.armeria.common.RequestHeaders;
+import com.linecorp.armeria.server.Server;
+import com.linecorp.armeria.server.ServerBuilder;
+import com.linecorp.armeria.server.ServerErrorHandler;
+import com.linecorp.armeria.server.ServiceConfig;
+import com.linecorp.armeria.server.ServiceRequestContext;
+import io.o2lake.catalog.Authenticator;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The HTTP port of a process. */
+public final class HttpServer implements AutoCloseable {
+    private static final Duration RECEIVE_TIMEOUT = Duration.ofMinutes(5);
+    // Longer than shippers keep an idle connection, so that they close it and never send into one that we closed.
+    private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(6);
+
+    private final Server server;
+
+    /** Starts to listen. {@code ready} is what {@code /healthz} reports. */
+    public HttpServer(
+            InetSocketAddress address, Authenticator authenticator, BooleanSupplier ready, Consumer<Routes> routes) {
+        ServerBuilder builder = Server.builder()
+                .http(address)
+                .workerGroup(Math.max(1, Runtime.getRuntime().availableProcessors() / 2))
+                // One byte more than a body may have, so that the receiver is the one to refuse it.
+                .maxRequestLength(Body.MAX_BYTES + 1L)
+                .requestTimeout(RECEIVE_TIMEOUT)
+                .idleTimeout(IDLE_TIMEOUT)
+                .gracefulShutdownTimeout(Duration.ofMillis(100), Duration.ofSeconds(10))
+                .disableServerHeader()
+                .errorHandler(new JsonErrors())
+                .service(
+                        "/healthz",
+                        (_, _) -> ready.getAsBoolean()
+                                ? health(HttpStatus.OK, "ok")
+                                : health(HttpStatus.SERVICE_UNAVAILABLE, "not ready"));
+        routes.accept(new Routes(builder, authenticator));
+        server = builder.build();
+        server.start().join();
+    }
+
+    private static HttpResponse health(HttpStatus status, String text) {
+        return Replies.json(status, JsonNodeFactory.instance.objectNode().put("status", text));
+    }
+
+    public int port() {
+        return server.activeLocalPort();
+    }
+
+    /** Answers the requests under way, and stops. */
+    @Override
+    public void close() {
+        server.close();
+    }
+
+    /** Gives Armeria's own refusals, such as an unknown path, our form. */
+    private static final class JsonErrors implements ServerErrorHandler {
+        @Override
+        public @Nullable HttpResponse onServiceException(ServiceRequestContext context, Throwable cause) {
+            return null;
+        }
+
+        @Override
+        public AggregatedHttpResponse renderStatus(
+                @Nullable ServiceRequestContext context,
+                ServiceConfig config,
+                @Nullable RequestHeaders headers,
+                HttpStatus status,
+                @Nullable String description,
+                @Nullable Throwable cause) {
+            String message = status.equals(HttpStatus.REQUEST_ENTITY_TOO_LARGE)
+                    ? Body.tooLarge().getMessage()
+                    : description;
+            return Replies.message(status, requireNonNullElse(message, status.reasonPhrase()));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package io.o2lake.lake.publish;
+
+import io.o2lake.catalog.FileKey;
+import io.o2lake.catalog.StreamSchema;
+import io.o2lake.format.arrow.ArrowBatch;
+import io.o2lake.format.column.Blocks;
+import io.o2lake.format.column.Casts;
+import io.o2lake.format.column.ColumnBuffer;
+import io.o2lake.format.column.ColumnType;
+import io.o2lake.format.column.OwnColumns;
+import io.o2lake.format.parquet.DataFileWriter;
+import io.o2lake.lake.fresh.FreshBatch;
+import io.trino.spi.block.Block;
+import io.trino.spi.type.BigintType;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The rows of some batches that fall in one hour. */
+final class HourRows implements DataFileWriter.ColumnSource {
+    private record Part(ArrowBatch batch, IntArrayList rows) {
+        Block column(String name) {
+            return Blocks.select(batch.column(name), rows.elements(), 0, rows.size());
+        }
+    }
+
+    private final List<Part> parts = new ArrayList<>();
+    private int rowCount;
+    private long minMicros = Long.MAX_VALUE;
+    private long maxMicros = Long.MIN_VALUE;
+    private double originalBytes;
+
+    static Collection<HourRows> split(List<FreshBatch> batches) {
+        Map<Long, HourRows> hours = new TreeMap<>();
+        for (FreshBatch fresh : batches) {
+            ArrowBatch batch = fresh.decode();
+            Block times = batch.column(OwnColumns.TIMESTAMP);
+            double rowBytes = (double) fresh.originalBytes() / fresh.rowCount();
+            HourRows hour = null;
+            for (int row = 0; row < batch.rowCount(); row++) {
+                long micros = BigintType.BIGINT.getLong(times, row);
+                if (hour == null || micros / FileKey.HOUR_MICROS != hour.minMicros / FileKey.HOUR_MICROS) {
+                    hour = hours.computeIfAbsent(micros / FileKey.HOUR_MICROS, _ -> new HourRows());
+                }
+                hour.add(batch, row, micros, rowBytes);
+            }
+        }
+        return hours.values();
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void add(ArrowBatch batch, int row, long micros, double rowBytes) {
+        if (parts.isEmpty() || parts.getLast().batch() != batch) {
+            parts.add(new Part(batch, new IntArrayList(1)));
+        }
+        parts.getLast().rows().add(row);
+        rowCount++;
+        minMicros = Math.min(minMicros, micros);
+        maxMicros = Math.max(maxMicros, micros);
+        originalBytes += rowBytes;
+    }
+
+    int rowCount() {
+        return rowCount;
+    }
+
+    FileSummary summary() {
+        return new FileSummary(minMicros, maxMicros, rowCount, Math.round(originalBytes));
+    }
+
+    /** The columns in which one of these rows has a value, in the stream's order and with the stream's types. */
+    Map<String, ColumnType> columns(StreamSchema stream) {
+        Set<String> used = new HashSet<>();
+        for (Part part : parts) {
+            for (String name : part.batch().columns().keySet()) {
+                if (!used.contains(name)
+                        && part.rows()
+                                .intStream()
+                                .anyMatch(row -> !part.batch().column(name).isNull(row))) {
+                    used.add(name);
+                }
+            }
+        }
+        return stream.storedColumns(used);
+    }
+
+    @Override
+    public void fill(String name, ColumnBuffer column) {
+        int row = 0;
+        for (Part part : parts) {
+            ColumnType type = part.batch().columns().get(name);
+            if (type != null) {
+                column.setAll(row, Casts.cast(part.column(name), type, column.type()));
+            }
+            row += part.rows().size();
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.o2lake.lake.scan;
+
+import com.google.common.base.Suppliers;
+import io.o2lake.catalog.Catalog;
+import io.o2lake.catalog.LakeFile;
+import io.o2lake.catalog.Snapshot;
+import io.o2lake.format.parquet.ColumnBounds;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.Range;
+import io.trino.spi.predicate.ValueSet;
+import io.trino.spi.type.BigintType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Finds the parts of a snapshot that may hold a filter's rows. It reads nothing but the catalog. */
+public final class ScanPlanner {
+    private ScanPlanner() {}
+
+    public static List<ScanPart> plan(Catalog catalog, Snapshot snapshot, Filter filter) {
+        List<ScanPart> parts = new ArrayList<>();
+        Domain times = times(filter);
+        if (times.getValues().isNone()) {
+            return parts;
+        }
+        snapshot.watermarks().forEach(watermark -> parts.add(new ScanPart.Fresh(watermark)));
+        Range span = times.getValues().getRanges().getSpan();
+        long minMicros = (long) span.getLowValue().orElse(Long.MIN_VALUE);
+        long maxMicros = (long) span.getHighValue().orElse(Long.MAX_VALUE);
+        for (LakeFile file : catalog.files().list(snapshot.schema(), snapshot.filesVersion(), minMicros, maxMicros)) {
+            Supplier<ColumnBounds> bounds = Suppliers.memoize(file::decodeBounds);
+            Filter.Verdict verdict = filter.judge(
+                    column -> column.equals(Column.TIMESTAMP) ? times(file) : bounds(column, bounds.get()));
+            if (verdict != Filter.Verdict.NONE) {
+                parts.add(new ScanPart.Published(file.withoutBounds(), verdict == Filter.Verdict.ALL));
+            }
+        }
+        return parts;
+    }
+
+    /** The times outside which the filter keeps no row. */
+    private static Domain times(Filter filter) {
+        Domain all = Domain.all(BigintType.BIGINT);
+        return switch (filter) {
+            case Filter.And(List<Filter> operands) ->
+                operands.stream().map(ScanPlanner::times).reduce(all, Domain::intersect);
+            case Filter.Or(List<Filter> operands) ->
+                operands.stream().map(ScanPlanner::times).reduce(all.complement(), Domain::union);
+            case Filter.In(Column column, Domain domain) -> column.equals(Column.TIMESTAMP) ? domain : all;
+            case Filter.Matches _ -> all;
+        };
+    }
+
+    private static Domain times(LakeFile file) {
+        return Domain.create(
+                ValueSet.ofRanges(Range.range(BigintType.BIGINT, file.minMicros(), true, file.maxMicros(), true)),
+                false);
+    }
+
+    private static Domain bounds(Column column, ColumnBounds bounds) {
+        ColumnBounds.Bound bound = bounds.columns().get(column.name());
+        return bound != null && bound.type().isStoredLike(column.type())
+                ? bound.toDomain()
+                : Domain.all(column.type().sqlType());
+    }
+}

@@ -1,0 +1,2 @@
+/** Where files lie: immutable objects under keys. */
+package io.o2lake.lake.store;
