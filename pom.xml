@@ -21,6 +21,10 @@
         <module>o2-lake</module>
         <module>o2-http</module>
         <module>o2-ingester</module>
+        <module>trino-openobserve-connector</module>
+        <module>o2-trino-host</module>
+        <module>o2-cli</module>
+        <module>product-tests</module>
         <module>benchmarks</module>
     </modules>
 

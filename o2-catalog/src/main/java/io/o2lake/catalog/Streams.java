@@ -121,7 +121,7 @@ public final class Streams {
                         next.version() - 1));
     }
 
-    public Optional<Snapshot> snapshot(StreamName name) {
+    public Optional<Snapshot> snapshot(String org, String name) {
         // One statement sees one moment, at any isolation level.
         String sql = """
                 SELECT s.*, m.stream_id, m.wal_id, m.published_through, w.ingester
@@ -130,7 +130,7 @@ public final class Streams {
                 LEFT JOIN wals w ON w.id = m.wal_id
                 WHERE s.org = ? AND s.type = ? AND s.name = ?
                 """;
-        return database.call(handle -> handle.select(sql, name.org(), StreamName.TYPE, name.name())
+        return database.call(handle -> handle.select(sql, org, StreamName.TYPE, name)
                 .scanResultSet((results, _) -> readSnapshot(results.get())));
     }
 

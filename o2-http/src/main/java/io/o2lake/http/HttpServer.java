@@ -15,11 +15,12 @@ import com.linecorp.armeria.server.ServiceRequestContext;
 import io.o2lake.catalog.Authenticator;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The HTTP port of a process. */
+/** The HTTP ports of a process. */
 public final class HttpServer implements AutoCloseable {
     private static final Duration RECEIVE_TIMEOUT = Duration.ofMinutes(5);
     // Longer than shippers keep an idle connection, so that they close it and never send into one that we closed.
@@ -29,9 +30,11 @@ public final class HttpServer implements AutoCloseable {
 
     /** Starts to listen. {@code ready} is what {@code /healthz} reports. */
     public HttpServer(
-            InetSocketAddress address, Authenticator authenticator, BooleanSupplier ready, Consumer<Routes> routes) {
+            List<InetSocketAddress> addresses,
+            Authenticator authenticator,
+            BooleanSupplier ready,
+            Consumer<Routes> routes) {
         ServerBuilder builder = Server.builder()
-                .http(address)
                 .workerGroup(Math.max(1, Runtime.getRuntime().availableProcessors() / 2))
                 // One byte more than a body may have, so that the receiver is the one to refuse it.
                 .maxRequestLength(Body.MAX_BYTES + 1L)
@@ -45,6 +48,7 @@ public final class HttpServer implements AutoCloseable {
                         (_, _) -> ready.getAsBoolean()
                                 ? health(HttpStatus.OK, "ok")
                                 : health(HttpStatus.SERVICE_UNAVAILABLE, "not ready"));
+        addresses.forEach(builder::http);
         routes.accept(new Routes(builder, authenticator));
         server = builder.build();
         server.start().join();

@@ -58,6 +58,10 @@ final class JsonFraming {
         return !started && body[last] == ']';
     }
 
+    boolean hasMore() {
+        return skipSpace(position) < end;
+    }
+
     int position() {
         return position;
     }

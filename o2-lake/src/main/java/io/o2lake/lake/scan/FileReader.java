@@ -7,6 +7,7 @@ import io.o2lake.format.parquet.DataFile;
 import io.o2lake.format.sidecar.Sidecar;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.store.ObjectStore;
+import io.o2lake.lake.store.ReadStats;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;
@@ -19,10 +20,10 @@ final class FileReader implements Closeable {
     private final ObjectStore.Reader data;
     private final ObjectStore.Reader sidecar;
 
-    FileReader(Lake lake, LakeFile file) {
+    FileReader(Lake lake, LakeFile file, ReadStats stats) {
         this.openFiles = lake.openFiles();
-        this.data = lake.store().reader(file.key().dataKey(), file.dataBytes());
-        this.sidecar = lake.store().reader(file.key().sidecarKey(), file.sidecarBytes());
+        this.data = lake.store().reader(file.key().dataKey(), file.dataBytes(), stats);
+        this.sidecar = lake.store().reader(file.key().sidecarKey(), file.sidecarBytes(), stats);
     }
 
     DataFile footer() throws IOException {
@@ -46,10 +47,6 @@ final class FileReader implements Closeable {
                 return Optional.empty();
             }
         };
-    }
-
-    long bytesRead() {
-        return data.bytesRead() + sidecar.bytesRead();
     }
 
     @Override

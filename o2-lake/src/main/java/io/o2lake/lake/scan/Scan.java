@@ -10,6 +10,7 @@ import io.o2lake.format.column.Rows;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshRows;
 import io.o2lake.lake.publish.FileOrigin;
+import io.o2lake.lake.store.ReadStats;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.predicate.Domain;
@@ -38,12 +39,13 @@ public final class Scan implements Closeable {
     private final Lake lake;
     private final FreshRows freshRows;
     private final ScanSpec spec;
+    private final ReadStats stats = new ReadStats();
     private final RowSelector selector = new RowSelector();
     private final Deque<Step> steps = new ArrayDeque<>();
     private @Nullable FileReader openFile;
     private List<Rows.Cursor> cursors = List.of();
     private long rowsLeft;
-    private long closedFileBytes;
+
     private int unreachableIngesters;
 
     public Scan(Lake lake, FreshRows freshRows, ScanSpec spec, List<ScanPart> parts) {
@@ -86,7 +88,7 @@ public final class Scan implements Closeable {
 
     private FileReader switchTo(LakeFile file) throws IOException {
         close();
-        openFile = new FileReader(lake, file);
+        openFile = new FileReader(lake, file, stats);
         return openFile;
     }
 
@@ -159,8 +161,8 @@ public final class Scan implements Closeable {
     }
 
     /** From the store, sidecars included. */
-    public long bytesRead() {
-        return closedFileBytes + (openFile == null ? 0 : openFile.bytesRead());
+    public ReadStats reads() {
+        return stats;
     }
 
     public int unreachableIngesters() {
@@ -171,7 +173,7 @@ public final class Scan implements Closeable {
     public void close() throws IOException {
         FileReader file = openFile;
         if (file != null) {
-            closedFileBytes += file.bytesRead();
+
             openFile = null;
             file.close();
         }

@@ -47,18 +47,19 @@ public class ObjectStore {
     }
 
     /** Nothing is opened until the first read. */
-    public Reader reader(String key, long length) {
-        return new Reader(key, length);
+    public Reader reader(String key, long length, ReadStats stats) {
+        return new Reader(key, length, stats);
     }
 
     /** For one thread at a time. */
     public final class Reader implements RangeReader, Closeable {
         private final String key;
         private final long length;
+        private final ReadStats stats;
         private @Nullable TrinoInput input;
-        private long bytesRead;
 
-        private Reader(String key, long length) {
+        private Reader(String key, long length, ReadStats stats) {
+            this.stats = stats;
             this.key = key;
             this.length = length;
         }
@@ -75,21 +76,19 @@ public class ObjectStore {
 
         @Override
         public Slice read(long position, int count) throws IOException {
+            long start = System.nanoTime();
             try {
                 if (input == null) {
                     input = fileSystem
                             .newInputFile(root.appendPath(key), length)
                             .newInput();
                 }
-                bytesRead += count;
-                return input.readFully(position, count);
+                Slice bytes = input.readFully(position, count);
+                stats.add(count, System.nanoTime() - start);
+                return bytes;
             } catch (IOException e) {
                 throw new IOException("Cannot read %s: %s".formatted(key, Throwables.getRootCause(e)), e);
             }
-        }
-
-        public long bytesRead() {
-            return bytesRead;
         }
 
         @Override

@@ -1,0 +1,30 @@
+package io.o2lake.cli.server;
+
+import io.airlift.log.Logging;
+import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+
+/** The server's log goes to standard error: our own notices, and only the warnings of libraries. */
+final class ServerLog {
+    // java.util.logging forgets the level of a logger that nothing refers to.
+    private static final List<Logger> LIBRARIES = Stream.of("io.trino", "io.airlift", "com", "org", "Bootstrap")
+            .map(Logger::getLogger)
+            .toList();
+
+    // Trino polls its own memory before it is up, and warns that it is not up.
+    private static final Logger MEMORY_POLL = Logger.getLogger("io.trino.memory.RemoteNodeMemory");
+
+    private ServerLog() {}
+
+    static void quietenLibraries() {
+        LIBRARIES.forEach(logger -> logger.setLevel(Level.WARNING));
+        MEMORY_POLL.setLevel(Level.SEVERE);
+    }
+
+    /** From here on, whatever is printed to the standard streams goes through the log. */
+    static void start() {
+        Logging.initialize();
+    }
+}

@@ -1,0 +1,40 @@
+package io.o2lake.host;
+
+import io.airlift.configuration.Config;
+import io.airlift.configuration.ConfigDescription;
+import jakarta.validation.constraints.AssertTrue;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+public class SqlConfig {
+    private @Nullable Path certificate;
+    private @Nullable Path key;
+
+    public Optional<Path> getCertificate() {
+        return Optional.ofNullable(certificate);
+    }
+
+    @Config("sql.tls.certificate")
+    @ConfigDescription("PEM certificate chain of the SQL port; unset, the server makes its own")
+    public SqlConfig setCertificate(@Nullable Path certificate) {
+        this.certificate = certificate;
+        return this;
+    }
+
+    public Optional<Path> getKey() {
+        return Optional.ofNullable(key);
+    }
+
+    @Config("sql.tls.key")
+    @ConfigDescription("Unencrypted PEM private key of that certificate")
+    public SqlConfig setKey(@Nullable Path key) {
+        this.key = key;
+        return this;
+    }
+
+    @AssertTrue(message = "sql.tls.certificate and sql.tls.key go together")
+    public boolean isCertificateComplete() {
+        return (certificate == null) == (key == null);
+    }
+}

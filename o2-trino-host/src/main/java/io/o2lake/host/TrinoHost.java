@@ -1,0 +1,116 @@
+package io.o2lake.host;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.net.InetAddresses;
+import com.google.inject.Module;
+import com.google.inject.Provider;
+import com.google.inject.multibindings.OptionalBinder;
+import io.o2lake.catalog.Authenticator;
+import io.o2lake.connector.OpenObservePlugin;
+import io.o2lake.lake.Lake;
+import io.o2lake.lake.fresh.FreshRows;
+import io.trino.server.PluginInstaller;
+import io.trino.server.PluginManager;
+import io.trino.server.Server;
+import io.trino.spi.Plugin;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+
+/** Starts Trino's server. There can be one in a JVM, and it stops with the JVM. */
+public final class TrinoHost {
+    public static final String CATALOG = "openobserve";
+
+    private static final String TRINO_VERSION = "483";
+
+    /**
+     * @param folder where Trino's generated configuration goes
+     * @param overrides Trino's own properties, as the operator set them
+     */
+    public record Options(
+            InetSocketAddress address, ServerCertificate certificate, Path folder, Map<String, String> overrides) {}
+
+    private TrinoHost() {}
+
+    /** Returns once queries are served. If Trino cannot start, it logs why and exits the JVM. */
+    public static void start(Options options, Lake lake, FreshRows freshRows, Authenticator authenticator)
+            throws IOException {
+        System.setProperty("config", writeConfiguration(options).toString());
+        // The plugins share our class loader, and with it the one copy of SQLite that a process may have.
+        List<Plugin> plugins = List.of(new OpenObservePlugin(lake, freshRows), new SignInPlugin(authenticator));
+        Module installation = binder -> {
+            Provider<PluginInstaller> installer = binder.getProvider(PluginInstaller.class);
+            OptionalBinder.newOptionalBinder(binder, PluginManager.PluginsProvider.class)
+                    .setBinding()
+                    .toInstance((_, _) -> plugins.forEach(installer.get()::installPlugin));
+        };
+        new Server() {
+            @Override
+            protected Iterable<? extends Module> getAdditionalModules() {
+                return List.of(new RewritesModule(), installation);
+            }
+        }.start(TRINO_VERSION);
+    }
+
+    private static Path writeConfiguration(Options options) throws IOException {
+        Path folder = options.folder();
+        InetAddress bind = options.address().getAddress();
+        Path catalog = write(
+                folder.resolve("catalog/" + CATALOG + ".properties"),
+                Map.of("connector.name", OpenObservePlugin.CONNECTOR_NAME));
+        Path signIn =
+                write(folder.resolve("sign-in.properties"), Map.of("password-authenticator.name", SignInPlugin.NAME));
+        Path keyStore = PrivateFiles.write(
+                folder.resolve("keystore.pem"),
+                Files.readString(options.certificate().key()) + "\n"
+                        + Files.readString(options.certificate().certificate()));
+
+        Map<String, String> properties = new HashMap<>();
+        properties.put("node.environment", "o2");
+        properties.put("node.bind-ip", InetAddresses.toAddrString(bind));
+        properties.put(
+                "node.internal-address",
+                InetAddresses.toAddrString(bind.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bind));
+        properties.put("discovery.type", "ANNOUNCE");
+        // No plugin is read from it, but it must exist.
+        properties.put("plugin.dir", folder.toString());
+        properties.put("catalog.config-dir", requireNonNull(catalog.getParent()).toString());
+        // Plain HTTP carries only Trino's own traffic, signed with the secret. Any other request to it is refused.
+        properties.put("http-server.http.port", "0");
+        properties.put("internal-communication.shared-secret", PrivateFiles.newSecret());
+        properties.put("http-server.authentication.allow-insecure-over-http", "false");
+        properties.put("http-server.https.enabled", "true");
+        properties.put(
+                "http-server.https.port", Integer.toString(options.address().getPort()));
+        properties.put("http-server.https.keystore.path", keyStore.toString());
+        properties.put("http-server.authentication.type", "PASSWORD");
+        properties.put("password-authenticator.config-files", signIn.toString());
+        properties.put("http-server.log.enabled", "false");
+        properties.put("sql.default-catalog", CATALOG);
+        properties.put("sql.default-schema", "default");
+        // The heap is shared with the ingester and the caches.
+        properties.put("memory.heap-headroom-per-node", Runtime.getRuntime().maxMemory() / 2 + "B");
+        properties.put("query.max-memory-per-node", Runtime.getRuntime().maxMemory() * 2 / 5 + "B");
+        properties.put("query.max-history", "50");
+        properties.put("query.min-expire-age", "1m");
+        properties.putAll(options.overrides());
+        return write(folder.resolve("config.properties"), properties);
+    }
+
+    private static Path write(Path file, Map<String, String> values) throws IOException {
+        Properties properties = new Properties();
+        properties.putAll(values);
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        properties.store(text, "Generated at each start");
+        return PrivateFiles.write(file, text.toString(ISO_8859_1));
+    }
+}

@@ -1,0 +1,57 @@
+package io.o2lake.connector;
+
+import io.o2lake.catalog.CatalogException;
+import io.o2lake.format.UnreadableDataException;
+import io.o2lake.lake.scan.IngesterUnreachableException;
+import io.trino.spi.ErrorCode;
+import io.trino.spi.ErrorCodeSupplier;
+import io.trino.spi.ErrorType;
+import io.trino.spi.TrinoException;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+public enum LakeErrorCode implements ErrorCodeSupplier {
+    O2_CATALOG_UNAVAILABLE(0),
+    O2_STORE_UNAVAILABLE(1),
+    O2_UNREADABLE_FILE(2),
+    O2_INGESTER_UNREACHABLE(3);
+
+    private static final int FIRST_CODE = 0x0602_0000;
+
+    private final int number;
+
+    LakeErrorCode(int number) {
+        this.number = number;
+    }
+
+    @Override
+    public ErrorCode toErrorCode() {
+        return new ErrorCode(FIRST_CODE + number, name(), ErrorType.EXTERNAL);
+    }
+
+    interface LakeCall<T extends @Nullable Object> {
+        T call() throws IOException;
+    }
+
+    /** Runs a call into the lake, and gives its failures their codes. */
+    static <T extends @Nullable Object> T coded(LakeCall<T> call) {
+        try {
+            return call.call();
+        } catch (CatalogException e) {
+            throw new TrinoException(O2_CATALOG_UNAVAILABLE, e.getMessage(), e);
+        } catch (IngesterUnreachableException e) {
+            throw new TrinoException(
+                    O2_INGESTER_UNREACHABLE,
+                    "%s. To query without those rows: SET SESSION %s.%s = true"
+                            .formatted(
+                                    e.getMessage(),
+                                    OpenObservePlugin.CONNECTOR_NAME,
+                                    LakeConnector.ALLOW_PARTIAL_RESULTS),
+                    e);
+        } catch (UnreadableDataException e) {
+            throw new TrinoException(O2_UNREADABLE_FILE, e.getMessage(), e);
+        } catch (IOException e) {
+            throw new TrinoException(O2_STORE_UNAVAILABLE, e.getMessage(), e);
+        }
+    }
+}

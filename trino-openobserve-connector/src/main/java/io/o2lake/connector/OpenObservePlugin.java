@@ -1,0 +1,44 @@
+package io.o2lake.connector;
+
+import io.o2lake.lake.Lake;
+import io.o2lake.lake.fresh.FreshRows;
+import io.trino.spi.Plugin;
+import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorContext;
+import io.trino.spi.connector.ConnectorFactory;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The connector and its functions, over a lake that the hosting process has opened. */
+public final class OpenObservePlugin implements Plugin {
+    public static final String CONNECTOR_NAME = "openobserve";
+
+    private final Lake lake;
+    private final FreshRows freshRows;
+
+    public OpenObservePlugin(Lake lake, FreshRows freshRows) {
+        this.lake = lake;
+        this.freshRows = freshRows;
+    }
+
+    @Override
+    public Iterable<ConnectorFactory> getConnectorFactories() {
+        return List.of(new ConnectorFactory() {
+            @Override
+            public String getName() {
+                return CONNECTOR_NAME;
+            }
+
+            @Override
+            public Connector create(String catalogName, Map<String, String> config, ConnectorContext context) {
+                return new LakeConnector(lake, freshRows);
+            }
+        });
+    }
+
+    @Override
+    public Set<Class<?>> getFunctions() {
+        return Set.of(MatchAllFunction.class);
+    }
+}
