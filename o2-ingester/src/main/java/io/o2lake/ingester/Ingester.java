@@ -124,16 +124,15 @@ public final class Ingester implements FreshRows, Closeable {
     public <T> CompletableFuture<T> submit(Function<Intake, CompletableFuture<T>> work) {
         long deadline = System.nanoTime() + MEMORY_PATIENCE.toNanos();
         try {
-            return CompletableFuture.supplyAsync(
-                            () -> {
-                                // Slowing senders while publication catches up is cheaper than refusing bodies that we
-                                // have received.
+            return CompletableFuture.completedFuture(intake)
+                    .thenComposeAsync(
+                            _ -> {
+                                // Slowing senders while publication catches up is cheaper than refusing what they sent.
                                 memtable.awaitAtMost(
                                         budget.limit() / 4, Duration.ofNanos(deadline - System.nanoTime()));
                                 return work.apply(intake);
                             },
-                            parsers)
-                    .thenCompose(Function.identity());
+                            parsers);
         } catch (RejectedExecutionException _) {
             throw ApiException.unavailable("The ingester is shutting down");
         }

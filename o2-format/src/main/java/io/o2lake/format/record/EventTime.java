@@ -81,6 +81,6 @@ final class EventTime {
         ParsePosition position = new ParsePosition(0);
         LocalDateTime local = LocalDateTime.from(RFC_2822.parse(bare, position));
         ZoneOffset offset = IsoTime.zone(bare.substring(position.getIndex()).strip(), local);
-        return local.toEpochSecond(offset) * 1_000_000 + local.getNano() / 1000;
+        return local.toEpochSecond(offset) * 1_000_000 + local.get(ChronoField.MICRO_OF_SECOND);
     }
 }

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
-import java.util.function.Consumer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.BytesTermAttribute;
 import org.apache.lucene.document.Field;
@@ -83,7 +82,6 @@ final class PatternIndexWriter {
         private final BytesTermAttribute attribute = addAttribute(BytesTermAttribute.class);
         private final Tokenizer tokens = new Tokenizer();
         private final Queue<BytesRef> pending = new ArrayDeque<>();
-        private final Consumer<BytesRef> enqueue = term -> pending.add(BytesRef.deepCopyOf(term));
 
         @Override
         public boolean incrementToken() {
@@ -91,7 +89,7 @@ final class PatternIndexWriter {
                 if (!tokens.next()) {
                     return false;
                 }
-                tokens.forEachTerm(enqueue);
+                tokens.forEachTerm(term -> pending.add(BytesRef.deepCopyOf(term)));
             }
             clearAttributes();
             attribute.setBytesRef(pending.remove());

@@ -20,7 +20,7 @@ import org.apache.lucene.util.FixedBitSet;
 final class RowSelector {
     static final int BATCH_ROWS = 4096;
 
-    private final Map<Filter, ValueTest> domainTests = new IdentityHashMap<>();
+    private final IdentityHashMap<Filter, ValueTest> domainTests = new IdentityHashMap<>();
     private final Map<String, TextQuery> queries = new HashMap<>();
 
     int[] select(Filter filter, ColumnReader reader, TextIndex index) throws IOException {
