@@ -23,7 +23,8 @@ public final class ColumnQuota {
         if (existing.contains(name) || added.contains(name) || OwnColumns.NAMES.contains(name)) {
             return true;
         }
-        boolean fits = existing.size() + added.size() < MAX_COLUMNS && name.length() <= MAX_NAME_LENGTH;
+        boolean fits = existing.size() + added.size() < MAX_COLUMNS
+                && name.codePointCount(0, name.length()) <= MAX_NAME_LENGTH;
         return (fits || settings.alwaysHasColumn(name)) && added.add(name);
     }
 }

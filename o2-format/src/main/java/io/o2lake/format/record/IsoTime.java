@@ -19,7 +19,8 @@ final class IsoTime {
     // The names that RFC 2822 defines. Others, such as IST, mean different zones to different people.
     private static final Map<String, Integer> ZONE_HOURS =
             Map.of("EST", -5, "EDT", -4, "CST", -6, "CDT", -5, "MST", -7, "MDT", -6, "PST", -8, "PDT", -7);
-    private static final Pattern OFFSET = Pattern.compile("(?i)(?:UTC?|GMT)?(Z|[+-][\\d:]+)?(?: \\S+|\\[.*])?");
+    private static final Pattern OFFSET =
+            Pattern.compile("(?i)(?:UTC?|GMT)? ?(?:(Z|[+-][\\d:]+)(?: \\S+)?)?(?:\\[.*])?");
 
     private final byte[] bytes;
     private final int end;

@@ -127,7 +127,10 @@ public final class JsonFlattener {
     private void readFraction(JsonParser json, Key key) throws IOException, BadRecordException {
         int length = json.getTextLength();
         double value = json.getDoubleValue();
-        boolean ordinary = length <= DOUBLE_DIGITS && Double.isFinite(value) && Math.abs(value) >= Double.MIN_NORMAL;
+        // A double holds any 15 digits, and any 16 that are below 2^52. One character is the point or the exponent's.
+        boolean fewDigits = length < DOUBLE_DIGITS
+                || (length == DOUBLE_DIGITS && json.getTextCharacters()[json.getTextOffset()] < '4');
+        boolean ordinary = fewDigits && isNormal(value);
         if (ordinary || json.isNaN() || (length < 1000 && isFaithful(value, json.getText()))) {
             fields.addDouble(key, value, json.getTextCharacters(), json.getTextOffset(), length);
         } else {
@@ -135,15 +138,21 @@ public final class JsonFlattener {
         }
     }
 
+    private static boolean isNormal(double value) {
+        return Double.isFinite(value) && Math.abs(value) >= Double.MIN_NORMAL;
+    }
+
     private static boolean isFaithful(double value, String written) {
         try {
             BigDecimal exact = new BigDecimal(written).stripTrailingZeros();
-            // Printers disagree about a double's 17th digit, so only longer numbers must match to the last one.
-            return (exact.precision() <= DOUBLE_DIGITS
-                            && Double.isFinite(value)
-                            && Math.abs(value) >= Double.MIN_NORMAL)
+            // Printers disagree about a double's 17th digit, so in a fraction that one need not match.
+            return (exact.precision() == DOUBLE_DIGITS
+                            && exact.scale() > 0
+                            && isNormal(value)
+                            && Math.abs(value) < 0x1p52)
                     || BigDecimal.valueOf(value).compareTo(exact) == 0
-                    || new BigDecimal(value, new MathContext(exact.precision())).compareTo(exact) == 0;
+                    || (exact.precision() >= DOUBLE_DIGITS
+                            && new BigDecimal(value, new MathContext(exact.precision())).compareTo(exact) == 0);
         } catch (NumberFormatException _) {
             return false;
         }

@@ -13,6 +13,7 @@ final class JsonFraming {
     private int countedTo;
     private int line = 1;
     private int lineStart;
+    private int indent;
 
     JsonFraming(byte[] body, int end) {
         this.body = body;
@@ -89,6 +90,9 @@ final class JsonFraming {
             if (body[countedTo] == '\n') {
                 line++;
                 lineStart = countedTo + 1;
+                indent = 0;
+            } else if (countedTo == lineStart + indent && isSpace(body[countedTo])) {
+                indent++;
             }
         }
         return line;
@@ -97,16 +101,19 @@ final class JsonFraming {
     /** Moves past a bad record: to where its brackets balance, or else to the next line that is no part of it. */
     void skipBadRecord() {
         line();
-        int indent = skipSpace(lineStart) - lineStart;
         boolean bracketed = inArray || atObject();
+        boolean spansLines = inArray;
         boolean inString = false;
         int depth = 0;
         for (int start = position; position < end; position++) {
             byte next = body[position];
             if (next == '\n') {
-                if (!bracketed || !continuesRecord(position + 1, indent)) {
+                int first = skipSpace(position);
+                if (!bracketed || !continuesRecord(first, spansLines)) {
                     return;
                 }
+                position = first - 1;
+                spansLines = true;
                 inString = false;
             } else if (inString) {
                 inString = next != '"';
@@ -133,17 +140,25 @@ final class JsonFraming {
         int next = skipSpace(offset);
         if (next < end && body[next] == ',') {
             next = skipSpace(next + 1);
-            return next == end || body[next] != '"';
+            return next < end && body[next] != '"';
         }
         return next == end || body[next] == '{' || body[next] == ']';
     }
 
-    private boolean continuesRecord(int lineOffset, int indent) {
-        int first = lineOffset;
-        while (first < end && (body[first] == ' ' || body[first] == '\t')) {
-            first++;
+    /** Whether the line whose text starts at {@code first} belongs to the bad record before it. */
+    private boolean continuesRecord(int first, boolean spansLines) {
+        if (first == end) {
+            return false;
         }
-        return first < end && (first - lineOffset > indent || body[first] == '}' || body[first] == '"');
+        int column = 0;
+        while (body[first - column - 1] != '\n') {
+            column++;
+        }
+        // Where records span lines, text at the margin is the rest of a string with a raw line break.
+        return column > indent
+                || body[first] == '}'
+                || body[first] == '"'
+                || (spansLines && "{[],".indexOf(body[first]) < 0);
     }
 
     private int skipSpace(int offset) {

@@ -3,12 +3,18 @@ package io.o2lake.format.record;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.google.common.base.Utf8;
+import io.airlift.slice.SliceUtf8;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a body of JSON records. A bad record costs only itself. */
 public final class JsonRecords {
+    private static final String NOT_UTF8 = "it is not valid UTF-8";
+    private static final String NO_END =
+            "; no end of the array was found after it, so it takes the rest of the body with it";
+
     private final byte[] body;
     private final int length;
     private final BatchBuilder batches;
@@ -36,22 +42,19 @@ public final class JsonRecords {
     private Refusals readAll() throws IOException {
         Refusals refusals = new Refusals();
         int record = 1;
+        boolean endReported = false;
         for (; framing.next(); record++) {
             int start = framing.position();
             try {
                 readRecord(start);
             } catch (BadRecordException e) {
-                refusals.add(record, framing.line(), requireNonNull(e.getMessage()));
-                if (parsedTo > start) {
-                    framing.moveTo(parsedTo);
-                } else {
-                    framing.skipBadRecord();
-                }
-                batches.skip(framing.position() - start);
-                closeParser();
+                int line = framing.line();
+                skipRecord(start);
+                endReported = framing.isArrayOpen() && !framing.hasMore();
+                refusals.add(record, line, reason(e, start, framing.position()) + (endReported ? NO_END : ""));
             }
         }
-        if (framing.isArrayOpen() && refusals.count() == 0) {
+        if (framing.isArrayOpen() && !endReported) {
             refusals.add(record, framing.line(), "the array is cut off before its end");
         }
         closeParser();
@@ -71,8 +74,31 @@ public final class JsonRecords {
         Fields fields = flattener.read(parser, batches.root());
         parsedTo = parserStart + (int) parser.currentLocation().getByteOffset();
         JsonFlattener.checkSize(parsedTo - start);
+        // Jackson decodes overlong forms and encoded surrogates, which would alter them.
+        if (!isUtf8(start, parsedTo)) {
+            throw new BadRecordException(NOT_UTF8);
+        }
         batches.add(fields, parsedTo - start);
         framing.moveTo(parsedTo);
+    }
+
+    private boolean isUtf8(int start, int end) {
+        return SliceUtf8.isAscii(body, start, end - start) || Utf8.isWellFormed(body, start, end - start);
+    }
+
+    /** Jackson calls some invalid bytes an early end, which is true only where a record ends inside a character. */
+    private String reason(BadRecordException refusal, int start, int end) {
+        return body[end - 1] < 0 || isUtf8(start, end) ? requireNonNull(refusal.getMessage()) : NOT_UTF8;
+    }
+
+    private void skipRecord(int start) throws IOException {
+        if (parsedTo > start) {
+            framing.moveTo(parsedTo);
+        } else {
+            framing.skipBadRecord();
+        }
+        batches.skip(framing.position() - start);
+        closeParser();
     }
 
     private void closeParser() throws IOException {
