@@ -1,7 +1,6 @@
 package io.o2lake.format.text;
 
-import io.airlift.slice.SliceUtf8;
-import io.airlift.slice.Slices;
+import com.google.common.base.Utf8;
 import java.lang.Character.UnicodeScript;
 import java.util.EnumSet;
 import java.util.HexFormat;
@@ -95,17 +94,23 @@ public final class Characters {
         if (text[position] >= 0) {
             return text[position];
         }
-        int codePoint = SliceUtf8.tryGetCodePointAt(Slices.wrappedBuffer(text, position, end - position), 0);
-        return codePoint < 0 ? INVALID : codePoint;
+        int length = length(text, position, end);
+        int codePoint = text[position] & (0x7F >> length);
+        for (int index = 1; index < length; index++) {
+            codePoint = (codePoint << 6) | (text[position + index] & 0x3F);
+        }
+        return length == 1 ? INVALID : codePoint;
     }
 
     /** Where the character after the one at {@code position} starts. */
     static int next(byte[] text, int position, int end) {
-        int next = position + 1;
-        while (text[position] < 0 && next < end && isContinuation(text[next])) {
-            next++;
-        }
-        return next;
+        return position + (text[position] >= 0 ? 1 : length(text, position, end));
+    }
+
+    /** The length of a character beyond ASCII. Each invalid byte is a character of its own. */
+    private static int length(byte[] text, int position, int end) {
+        int length = Integer.numberOfLeadingZeros(~text[position] << 24 | 1);
+        return length <= Math.min(4, end - position) && Utf8.isWellFormed(text, position, length) ? length : 1;
     }
 
     static int codePointBefore(byte[] text, int start, int position) {
@@ -113,7 +118,7 @@ public final class Characters {
         while (previous > start && position - previous < 4 && isContinuation(text[previous])) {
             previous--;
         }
-        return codePointAt(text, previous, position);
+        return next(text, previous, position) == position ? codePointAt(text, previous, position) : INVALID;
     }
 
     private static boolean isContinuation(byte value) {

@@ -6,6 +6,8 @@ import org.apache.lucene.util.BytesRef;
 public final class QueryTerm {
     private final BytesRef folded;
     private final int[] codePoints;
+    // For each count of matched code points, how many still match once the start moves on (Knuth-Morris-Pratt).
+    private final int[] overlaps;
     private final boolean phrase;
     private final boolean openStart;
     private final boolean openEnd;
@@ -18,9 +20,22 @@ public final class QueryTerm {
     QueryTerm(String text, boolean phrase, boolean openStart, boolean openEnd) {
         this.codePoints = text.codePoints().map(Characters::fold).toArray();
         this.folded = new BytesRef(new String(codePoints, 0, codePoints.length));
+        this.overlaps = overlaps(codePoints);
         this.phrase = phrase;
         this.openStart = openStart;
         this.openEnd = openEnd;
+    }
+
+    private static int[] overlaps(int[] codePoints) {
+        int[] overlaps = new int[codePoints.length + 1];
+        for (int index = 1, overlap = 0; index < codePoints.length; index++) {
+            while (overlap > 0 && codePoints[index] != codePoints[overlap]) {
+                overlap = overlaps[overlap];
+            }
+            overlap += codePoints[index] == codePoints[overlap] ? 1 : 0;
+            overlaps[index + 1] = overlap;
+        }
+        return overlaps;
     }
 
     public BytesRef folded() {
@@ -39,36 +54,59 @@ public final class QueryTerm {
         return openEnd;
     }
 
+    /** No position ever moves back, so the time is linear in the text however long the term is. */
     boolean occursIn(byte[] text, int start, int end) {
-        // Setting the case bit makes a cheap first test. A character beyond ASCII may fold to anything.
-        int first = codePoints[0] | 0x20;
-        for (int position = start; position < end; position++) {
-            byte next = text[position];
-            if (((next | 0x20) == first || (next & 0xC0) == 0xC0) && occursAt(text, start, position, end)) {
-                return true;
+        int from = nextCandidate(text, start, end);
+        int to = from;
+        int matched = 0;
+        int partEnd = start;
+        while (to < end) {
+            if (Characters.fold(Characters.codePointAt(text, to, end)) == codePoints[matched]) {
+                to = Characters.next(text, to, end);
+                if (++matched < codePoints.length) {
+                    continue;
+                }
+                if (isOnTokenBoundaries(text, start, from, to, end)) {
+                    return true;
+                }
+                if (!phrase && partEnd <= from && isOnTermBoundaries(text, start, from, to, end)) {
+                    partEnd = nextPartBoundary(text, start, from, to, end);
+                    if (partEnd == to) {
+                        return true;
+                    }
+                }
+            }
+            if (overlaps[matched] == 0) {
+                to = nextCandidate(text, matched == 0 ? Characters.next(text, to, end) : to, end);
+                from = to;
+                matched = 0;
+            }
+            for (int overlap = overlaps[matched]; matched > overlap; matched--) {
+                from = Characters.next(text, from, end);
             }
         }
         return false;
     }
 
-    private boolean occursAt(byte[] text, int start, int from, int end) {
-        int to = from;
-        for (int expected : codePoints) {
-            if (to == end || Characters.fold(Characters.codePointAt(text, to, end)) != expected) {
-                return false;
+    private int nextCandidate(byte[] text, int from, int end) {
+        // Setting the case bit makes a cheap first test. A character beyond ASCII may fold to anything.
+        int first = codePoints[0] | 0x20;
+        for (int position = from; position < end; position++) {
+            if ((text[position] | 0x20) == first || text[position] < 0) {
+                return position;
             }
-            if (to == from && !openStart && !isTermBoundary(text, start, from, end)) {
-                return false;
-            }
-            to = Characters.next(text, to, end);
         }
-        if ((openStart || Characters.isTokenBoundary(text, start, from, end))
-                && (openEnd || Characters.isTokenBoundary(text, start, to, end))) {
-            return true;
-        }
-        return !phrase
-                && (openEnd || isTermBoundary(text, start, to, end))
-                && liesInOnePart(text, start, from, to, end);
+        return end;
+    }
+
+    private boolean isOnTokenBoundaries(byte[] text, int start, int from, int to, int end) {
+        return (openStart || Characters.isTokenBoundary(text, start, from, end))
+                && (openEnd || Characters.isTokenBoundary(text, start, to, end));
+    }
+
+    private boolean isOnTermBoundaries(byte[] text, int start, int from, int to, int end) {
+        return (openStart || isTermBoundary(text, start, from, end))
+                && (openEnd || isTermBoundary(text, start, to, end));
     }
 
     private static boolean isTermBoundary(byte[] text, int start, int position, int end) {
@@ -76,14 +114,12 @@ public final class QueryTerm {
                 || Characters.isPartBoundary(text, start, position, end);
     }
 
-    private static boolean liesInOnePart(byte[] text, int start, int from, int to, int end) {
-        for (int position = Characters.next(text, from, end);
-                position < to;
-                position = Characters.next(text, position, end)) {
-            if (Characters.isPartBoundary(text, start, position, end)) {
-                return false;
-            }
+    /** Where the camelCase part at {@code from} ends, or {@code to} if it reaches that far. */
+    private static int nextPartBoundary(byte[] text, int start, int from, int to, int end) {
+        int position = Characters.next(text, from, end);
+        while (position < to && !Characters.isPartBoundary(text, start, position, end)) {
+            position = Characters.next(text, position, end);
         }
-        return true;
+        return position;
     }
 }
