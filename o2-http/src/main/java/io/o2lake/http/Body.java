@@ -12,8 +12,6 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.InflaterInputStream;
 
 /** The bytes of a request, charged to its account. For one thread at a time. */
 public final class Body {
@@ -62,7 +60,9 @@ public final class Body {
             throw tooLarge();
         }
         if (needed > bytes.length) {
-            int capacity = (int) Math.max(needed, Math.min(2L * bytes.length, expectedBytes));
+            // Spare room takes at most half of what the budget leaves, or a body that fits could be refused for good.
+            long roomy = (needed + bytes.length + account.headroom()) / 2;
+            int capacity = (int) Math.max(needed, Math.min(Math.min(2L * bytes.length, roomy), expectedBytes));
             account.reserve(capacity - bytes.length);
             bytes = Arrays.copyOf(bytes, capacity);
         }
@@ -109,8 +109,8 @@ public final class Body {
     private InputStream decompressor(String encoding) throws IOException {
         InputStream in = new ByteArrayInputStream(bytes, 0, length);
         return switch (encoding) {
-            case "gzip", "x-gzip" -> new GZIPInputStream(in, BUFFER_BYTES);
-            case "deflate" -> new InflaterInputStream(in);
+            case "gzip", "x-gzip" -> new WholeStreams.Gzip(in, BUFFER_BYTES);
+            case "deflate" -> new WholeStreams.Zlib(in);
             case "zstd" -> new ZstdInputStreamNoFinalizer(in);
             default -> throw unsupported(encoding);
         };

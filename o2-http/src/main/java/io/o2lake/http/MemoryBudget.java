@@ -49,6 +49,11 @@ public final class MemoryBudget {
             held += bytes;
         }
 
+        /** How much more this request could take if it were the only one. */
+        synchronized long headroom() {
+            return limit() - held;
+        }
+
         public void release(long bytes) {
             handOver(bytes);
             MemoryBudget.this.release(bytes);
