@@ -11,11 +11,14 @@ import io.trino.metadata.Metadata;
 import io.trino.metadata.MetadataUtil;
 import io.trino.metadata.QualifiedObjectName;
 import io.trino.spi.StandardErrorCode;
+import io.trino.spi.TrinoException;
 import io.trino.sql.analyzer.AnalyzerFactory;
 import io.trino.sql.analyzer.SemanticExceptions;
 import io.trino.sql.rewrite.StatementRewrite;
 import io.trino.sql.tree.AliasedRelation;
 import io.trino.sql.tree.CallArgument;
+import io.trino.sql.tree.CreateMaterializedView;
+import io.trino.sql.tree.CreateView;
 import io.trino.sql.tree.DereferenceExpression;
 import io.trino.sql.tree.Expression;
 import io.trino.sql.tree.FunctionCall;
@@ -76,8 +79,33 @@ public final class MatchAllRewrite implements StatementRewrite.Rewrite {
             Map<NodeRef<Parameter>, Expression> parameterLookup,
             WarningCollector warnings,
             PlanOptimizersStatsCollector stats) {
+        if (statement instanceof CreateView || statement instanceof CreateMaterializedView) {
+            refuseInView(statement);
+        }
         visit(statement, new Scope(session, Set.of(), Optional.empty()));
         return statement;
+    }
+
+    /** Trino stores a view's text as it was before any rewrite, and rewrites nothing when it reads the view. */
+    private static void refuseInView(Node node) {
+        if (node instanceof FunctionCall call && lacksText(call)) {
+            throw needsText(call, "cannot be stored in a view. There");
+        }
+        node.getChildren().forEach(MatchAllRewrite::refuseInView);
+    }
+
+    private static boolean lacksText(FunctionCall call) {
+        return call.getArguments().size() == 1
+                && MatchAllFunction.NAMES.contains(call.getName().toString());
+    }
+
+    private static TrinoException needsText(FunctionCall call, String reason) {
+        return SemanticExceptions.semanticException(
+                StandardErrorCode.INVALID_FUNCTION_ARGUMENT,
+                call,
+                "%1$s('…') %2$s, name the text to search: %1$s(alias._text, '…')",
+                call.getName(),
+                reason);
     }
 
     private void visit(Node node, Scope outer) {
@@ -86,9 +114,7 @@ public final class MatchAllRewrite implements StatementRewrite.Rewrite {
             case QuerySpecification select -> outer.from(select.getFrom());
             default -> outer;
         };
-        if (node instanceof FunctionCall call
-                && call.getArguments().size() == 1
-                && MatchAllFunction.NAMES.contains(call.getName().toString())) {
+        if (node instanceof FunctionCall call && lacksText(call)) {
             addTextArgument(call, scope);
         }
         for (Node child : node.getChildren()) {
@@ -110,11 +136,8 @@ public final class MatchAllRewrite implements StatementRewrite.Rewrite {
     private void addTextArgument(FunctionCall call, Scope scope) {
         QualifiedName stream = scope.from()
                 .flatMap(relation -> streamName(relation, scope))
-                .orElseThrow(() -> SemanticExceptions.semanticException(
-                        StandardErrorCode.INVALID_FUNCTION_ARGUMENT,
-                        call,
-                        "%1$s('…') needs exactly one stream in the FROM of its own SELECT. With a join, subquery or view, name the text to search: %1$s(alias._text, '…')",
-                        call.getName()));
+                .orElseThrow(() -> needsText(
+                        call, "needs exactly one stream in the FROM of its own SELECT. With a join, subquery or view"));
         NodeLocation location = call.getLocation().orElseThrow();
         Expression text = new DereferenceExpression(
                 location, DereferenceExpression.from(stream), new Identifier(location, OwnColumns.TEXT, true));

@@ -35,7 +35,7 @@ public record ServerCertificate(Path certificate, Path key) {
                 return given;
             }
             ServerCertificate own = new ServerCertificate(folder.resolve("certificate.pem"), folder.resolve("key.pem"));
-            if (!Files.exists(own.certificate) || !serves(own.load(), bind)) {
+            if (!Files.exists(own.certificate) || !Files.exists(own.key) || !serves(own.load(), bind)) {
                 own.generate(bind);
             }
             return own;
@@ -44,9 +44,14 @@ public record ServerCertificate(Path certificate, Path key) {
         }
     }
 
-    private X509Certificate load() throws IOException, GeneralSecurityException {
-        return (X509Certificate) PemReader.loadKeyStore(certificate.toFile(), key.toFile(), Optional.empty())
-                .getCertificate("key");
+    private X509Certificate load() throws IOException {
+        try {
+            return (X509Certificate) PemReader.loadKeyStore(certificate.toFile(), key.toFile(), Optional.empty())
+                    .getCertificate("key");
+        } catch (GeneralSecurityException | IOException e) {
+            throw new IOException(
+                    "Cannot use %s and %s for the SQL port: %s".formatted(certificate, key, e.getMessage()), e);
+        }
     }
 
     private static boolean serves(X509Certificate certificate, InetAddress bind)
