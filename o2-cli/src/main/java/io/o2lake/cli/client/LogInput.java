@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -34,7 +35,10 @@ final class LogInput {
     private static final int MAX_RECORD_BYTES = 64 << 20;
     // Input that trickles, as from tail -f, is sent this soon.
     private static final Duration PATIENCE = Duration.ofMillis(200);
+    private static final byte[] GZIP_START = {0x1F, (byte) 0x8B};
     private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+    // Stands for the part of an array that has been sent, so that the rest is framed as it would be in the whole.
+    private static final byte[] ARRAY_SO_FAR = "[{}".getBytes(UTF_8);
     private static final Pattern JSON_START = Pattern.compile("\\s*(\\[\\s*)?\\{\\s*[\"}]|\\s*\\[\\s*]\\s*$");
     private static final JsonFactory JSON = new JsonFactory().setRootValueSeparator(null);
 
@@ -42,41 +46,38 @@ final class LogInput {
     private Format format;
     private byte[] window = new byte[PIECE_BYTES];
     private int length;
+    private boolean insideArray;
     private boolean ended;
     private @Nullable IOException failure;
     private long linesBefore;
 
     LogInput(InputStream source, Format format) throws IOException {
         InputStream raw = new BufferedInputStream(source, 64 << 10);
-        this.in = startsWith(raw, (byte) 0x1F, (byte) 0x8B)
-                ? new BufferedInputStream(new GZIPInputStream(raw, 64 << 10))
-                : raw;
+        raw.mark(GZIP_START.length);
+        boolean gzipped = Arrays.equals(raw.readNBytes(GZIP_START.length), GZIP_START);
+        raw.reset();
+        // A buffer after the decompressor would lose what it held when a file turns out to be cut off.
+        this.in = gzipped ? new GZIPInputStream(raw, 64 << 10) : raw;
         this.format = format;
-        if (startsWith(in, (byte) 0xFF, (byte) 0xFE) || startsWith(in, (byte) 0xFE, (byte) 0xFF)) {
+        length = in.readNBytes(window, 0, BYTE_ORDER_MARK.length);
+        if (startsWith((byte) 0xFF, (byte) 0xFE) || startsWith((byte) 0xFE, (byte) 0xFF)) {
             throw new IOException("it is UTF-16; convert it first, as with iconv -f UTF-16 -t UTF-8");
         }
-        if (startsWith(in, BYTE_ORDER_MARK)) {
-            in.skipNBytes(BYTE_ORDER_MARK.length);
+        if (startsWith(BYTE_ORDER_MARK)) {
+            length = 0;
         }
     }
 
-    private static boolean startsWith(InputStream in, byte... prefix) throws IOException {
-        in.mark(prefix.length);
-        boolean found = Arrays.equals(in.readNBytes(prefix.length), prefix);
-        in.reset();
-        return found;
+    private boolean startsWith(byte... prefix) {
+        return Arrays.equals(window, 0, prefix.length, prefix, 0, prefix.length);
     }
 
     /** If reading fails, the whole records before that point are still given, and only then the failure. */
     Optional<Piece> next() throws IOException, InterruptedException {
-        while (true) {
-            fill();
+        for (int examined = 0; ; examined = length) {
+            fill(examined);
             if (format == Format.AUTO && (ended || length == window.length || hasTextLine())) {
-                format = JSON_START
-                                .matcher(new String(window, 0, length, ISO_8859_1))
-                                .lookingAt()
-                        ? Format.JSON
-                        : Format.TEXT;
+                format = tellFormat(new String(window, 0, length, ISO_8859_1));
             }
             Optional<Piece> piece = switch (format) {
                 case AUTO -> Optional.empty();
@@ -99,19 +100,33 @@ final class LogInput {
         }
     }
 
+    private static Format tellFormat(String start) throws IOException {
+        if (JSON_START.matcher(start).lookingAt()) {
+            return Format.JSON;
+        }
+        // Taken for text, JSON logs under a banner would silently lose their fields and times.
+        List<String> lines = start.lines().filter(line -> !line.isBlank()).toList();
+        if (2 * lines.stream().filter(line -> line.startsWith("{\"")).count() > lines.size()) {
+            throw new IOException(
+                    "it starts with text but goes on as JSON; choose with --format json or --format text");
+        }
+        return Format.TEXT;
+    }
+
     // More than an opening bracket or two must have come before the format can be told.
     private boolean hasTextLine() {
         return IntStream.range(0, length)
                 .anyMatch(index -> window[index] > ' ' && window[index] != '[' && window[index] != '{');
     }
 
-    private void fill() throws InterruptedException {
+    /** Waits as long as it takes for bytes past the {@code examined} ones, and then only briefly for more. */
+    private void fill(int examined) throws InterruptedException {
         try {
-            long deadline = 0;
-            for (int before = length; !ended && length < window.length; ) {
-                if (length == before || in.available() > 0) {
-                    deadline = length == before ? System.nanoTime() + PATIENCE.toNanos() : deadline;
+            long deadline = System.nanoTime() + PATIENCE.toNanos();
+            while (!ended && length < window.length) {
+                if (length == examined || in.available() > 0) {
                     int count = in.read(window, length, window.length - length);
+                    deadline = length == examined ? System.nanoTime() + PATIENCE.toNanos() : deadline;
                     ended = count < 0;
                     length += Math.max(count, 0);
                 } else if (System.nanoTime() - deadline < 0) {
@@ -132,18 +147,33 @@ final class LogInput {
 
     private Optional<Piece> cutJson() throws IOException {
         JsonPrefix prefix = isComplete() ? new JsonPrefix(length, false) : JsonPrefix.of(window, length);
-        if (prefix.length() == 0) {
+        // The stand-in by itself is no record.
+        if (prefix.length() <= (prefix.insideArray() ? ARRAY_SO_FAR.length : 0)) {
             return Optional.empty();
         }
         byte[] body = Arrays.copyOf(window, prefix.length() + 1);
         body[prefix.length()] = (byte) (prefix.insideArray() ? ']' : ' ');
+        if (insideArray) {
+            blankSentElements(body);
+        }
         Piece piece = take(body, prefix.length());
-        if (prefix.insideArray()) {
-            // The rest goes on as an array of its own.
-            System.arraycopy(window, 0, window, 1, length++);
-            window[0] = '[';
+        insideArray = prefix.insideArray();
+        if (insideArray) {
+            System.arraycopy(window, 0, window, ARRAY_SO_FAR.length, length);
+            System.arraycopy(ARRAY_SO_FAR, 0, window, 0, ARRAY_SO_FAR.length);
+            length += ARRAY_SO_FAR.length;
         }
         return Optional.of(piece);
+    }
+
+    /** Leaves the opening bracket, and removes the stand-in and its comma. */
+    private static void blankSentElements(byte[] body) {
+        Arrays.fill(body, 1, ARRAY_SO_FAR.length, (byte) ' ');
+        IntStream.range(ARRAY_SO_FAR.length, body.length)
+                .filter(index -> !Character.isWhitespace(body[index]))
+                .limit(1)
+                .filter(index -> body[index] == ',')
+                .forEach(comma -> body[comma] = ' ');
     }
 
     private Optional<Piece> cutText() throws IOException {

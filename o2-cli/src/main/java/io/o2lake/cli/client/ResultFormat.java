@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.Writer;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -47,25 +48,25 @@ enum ResultFormat {
         @Override
         void write(ResultSet rows, Writer out) throws SQLException, IOException {
             List<String> names = names(rows.getMetaData());
-            JsonGenerator json = new JsonFactory()
-                    .setRootValueSeparator(null)
-                    .createGenerator(out)
-                    .disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
             while (rows.next()) {
-                json.writeStartObject();
-                for (int column = 1; column <= names.size(); column++) {
-                    json.writeFieldName(names.get(column - 1));
-                    Object value = rows.getObject(column);
-                    json.writeObject(
-                            value instanceof Number || value instanceof Boolean ? value : rows.getString(column));
+                StringWriter line = new StringWriter();
+                try (JsonGenerator json = JSON_FACTORY.createGenerator(line)) {
+                    json.writeStartObject();
+                    for (int column = 1; column <= names.size(); column++) {
+                        json.writeFieldName(names.get(column - 1));
+                        Object value = rows.getObject(column);
+                        json.writeObject(
+                                value instanceof Number || value instanceof Boolean ? value : rows.getString(column));
+                    }
+                    json.writeEndObject();
                 }
-                json.writeEndObject();
-                json.writeRaw('\n');
+                // JSON itself escapes only the control characters below the space.
+                out.append(printable(line.toString())).append('\n');
             }
-            json.flush();
         }
     };
 
+    private static final JsonFactory JSON_FACTORY = new JsonFactory();
     private static final int MEASURED_ROWS = 1000;
     private static final int MAX_PADDING = 80;
     private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
