@@ -16,11 +16,14 @@
     </licenses>
 
     <modules>
+        <module>o2-testing</module>
         <module>o2-format</module>
         <module>o2-catalog</module>
         <module>o2-lake</module>
         <module>o2-http</module>
         <module>o2-ingester</module>
+        <module>o2-compactor</module>
+        <module>o2-gateway</module>
         <module>trino-openobserve-connector</module>
         <module>o2-trino-host</module>
         <module>o2-cli</module>
@@ -43,6 +46,13 @@
                 <groupId>io.trino</groupId>
                 <artifactId>trino-root</artifactId>
                 <version>${trino.version}</version>
+                <type>pom</type>
+                <scope>import</scope>
+            </dependency>
+            <dependency>
+                <groupId>io.prometheus</groupId>
+                <artifactId>prometheus-metrics-bom</artifactId>
+                <version>1.10.0</version>
                 <type>pom</type>
                 <scope>import</scope>
             </dependency>
@@ -72,6 +82,11 @@
                 <version>10.6.0</version>
             </dependency>
             <dependency>
+                <groupId>org.apache.lucene</groupId>
+                <artifactId>lucene-test-framework</artifactId>
+                <version>10.6.0</version>
+            </dependency>
+            <dependency>
                 <groupId>org.duckdb</groupId>
                 <artifactId>duckdb_jdbc</artifactId>
                 <version>1.5.6.0</version>
@@ -80,6 +95,16 @@
                 <groupId>org.flywaydb</groupId>
                 <artifactId>flyway-core</artifactId>
                 <version>13.13.0</version>
+            </dependency>
+            <dependency>
+                <groupId>org.flywaydb</groupId>
+                <artifactId>flyway-database-postgresql</artifactId>
+                <version>13.13.0</version>
+            </dependency>
+            <dependency>
+                <groupId>org.postgresql</groupId>
+                <artifactId>postgresql</artifactId>
+                <version>42.7.15</version>
             </dependency>
             <dependency>
                 <groupId>org.xerial</groupId>

@@ -1,8 +1,57 @@
 package io.o2lake.catalog;
 
 /** The catalog's parts. Safe for many threads. */
-public record Catalog(Streams streams, FileList files, Wals wals) {
+public final class Catalog {
+    private final Database database;
+
     public Catalog(Database database) {
-        this(new Streams(database), new FileList(database), new Wals(database));
+        this.database = database;
+    }
+
+    public LakeRow lake() {
+        return new LakeRow(database);
+    }
+
+    public Streams streams() {
+        return new Streams(database);
+    }
+
+    public FileList files() {
+        return new FileList(database);
+    }
+
+    public Publications publications() {
+        return new Publications(database);
+    }
+
+    public Removals removals() {
+        return new Removals(database);
+    }
+
+    public MergeJobs jobs() {
+        return new MergeJobs(database);
+    }
+
+    public Wals wals() {
+        return new Wals(database);
+    }
+
+    public Nodes nodes() {
+        return new Nodes(database);
+    }
+
+    public Backup backup() {
+        return new Backup(database);
+    }
+
+    public Rebuild rebuild() {
+        return new Rebuild(database);
+    }
+
+    /** Ends all leases. Only for a process that knows that no other uses the catalog. */
+    public void expireLeases() {
+        database.update("UPDATE wals SET lease_expires_at = 0 WHERE lease_expires_at > 0");
+        database.update("UPDATE merge_jobs SET lease_expires_at = 0 WHERE lease_expires_at > 0");
+        database.update("DELETE FROM nodes");
     }
 }

@@ -1,71 +1,105 @@
 package io.o2lake.catalog;
 
 import com.google.common.base.Throwables;
-import com.google.common.io.MoreFiles;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
+import org.jdbi.v3.core.ConnectionException;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteDataSource;
+import org.jspecify.annotations.Nullable;
 
-/** The connections to the catalog's database. In SQL, {@code <now>} is that database's clock in microseconds. */
+/**
+ * The connections to the catalog's database. In SQL, {@code <now>} is that database's clock in microseconds.
+ *
+ * <p>A transaction takes its row locks in the order {@code wals}, {@code watermarks}, {@code streams}, and then any
+ * others, so that none deadlocks on PostgreSQL.
+ */
 public final class Database implements AutoCloseable {
     private static final int CONNECTIONS = 8;
-    private static final int WAIT_MILLIS = 10_000;
+    private static final Duration CONNECTION_WAIT = Duration.ofSeconds(5);
+    private static final Duration OUTAGE_MEMORY = Duration.ofSeconds(1);
 
+    // A WAL is removed once its commit returns, so commits must be durable; and a frozen process must lose its locks.
+    private static final String POSTGRES_SESSION = """
+            SELECT set_config('idle_in_transaction_session_timeout', '30s', false),
+                set_config('default_transaction_isolation', 'read committed', false),
+                set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), false)
+            """;
+
+    private record Outage(CatalogException failure, long sinceNanos) {}
+
+    private final Dialect dialect;
     private final HikariDataSource connections;
     private final Jdbi jdbi;
+    private volatile @Nullable Outage outage;
 
-    private Database(HikariConfig pool, String serialKey, String now) {
+    public Database(DataSource source, Dialect dialect) {
+        this.dialect = dialect;
+        HikariConfig pool = new HikariConfig();
+        pool.setDataSource(source);
         pool.setMaximumPoolSize(CONNECTIONS);
         pool.setMinimumIdle(1);
-        pool.setConnectionTimeout(WAIT_MILLIS);
-        connections = new HikariDataSource(pool);
-        jdbi = Jdbi.create(connections).define("now", now);
+        pool.setConnectionTimeout(CONNECTION_WAIT.toMillis());
+        if (dialect == Dialect.POSTGRESQL) {
+            pool.setConnectionInitSql(POSTGRES_SESSION);
+        }
         try {
-            migrate(serialKey);
+            connections = new HikariDataSource(pool);
+        } catch (HikariPool.PoolInitializationException e) {
+            throw unavailable(e);
+        }
+        jdbi = Jdbi.create(connections)
+                .define("now", dialect.now)
+                .define("greatest", dialect.greatest)
+                .define("skipLocked", dialect.skipLocked);
+        try {
+            migrate();
         } catch (RuntimeException e) {
             connections.close();
             throw e;
         }
     }
 
-    public static Database sqlite(Path file) throws IOException {
-        MoreFiles.createParentDirectories(file);
-        SQLiteConfig config = new SQLiteConfig();
-        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
-        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-        // A transaction that first reads and then writes would otherwise fail, not wait, when another writes.
-        config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
-        config.setBusyTimeout(WAIT_MILLIS);
-        config.enforceForeignKeys(true);
-        SQLiteDataSource source = new SQLiteDataSource(config);
-        source.setUrl("jdbc:sqlite:" + file.toUri());
-        HikariConfig pool = new HikariConfig();
-        pool.setDataSource(source);
-        return new Database(
-                pool, "INTEGER PRIMARY KEY AUTOINCREMENT", "CAST(unixepoch('subsec') * 1000000 AS INTEGER)");
+    /** The configured PostgreSQL database, or else SQLite in the given file. */
+    public static Database open(CatalogConfig config, Path sqliteFile) throws IOException {
+        return config.getUrl().isPresent()
+                ? new Database(DataSources.postgres(config), Dialect.POSTGRESQL)
+                : new Database(DataSources.sqlite(sqliteFile), Dialect.SQLITE);
     }
 
-    private void migrate(String serialKey) {
+    private void migrate() {
         try {
-            Flyway flyway = Flyway.configure(Database.class.getClassLoader())
+            Flyway.configure(Database.class.getClassLoader())
                     .dataSource(connections)
                     .locations("classpath:io/o2lake/catalog/migrations")
-                    .placeholders(Map.of("serial", serialKey))
+                    .placeholders(Map.of(
+                            "serial",
+                            dialect.serialKey,
+                            "lakeId",
+                            UUID.randomUUID().toString(),
+                            "secret",
+                            Secrets.generate()))
                     // By default Flyway would go on with a schema that a later release made.
                     .ignoreMigrationPatterns(new String[0])
-                    .load();
-            flyway.migrate();
+                    .load()
+                    .migrate();
         } catch (FlywayException e) {
             String reason = String.valueOf(e.getMessage());
             throw new CatalogException(
@@ -78,23 +112,84 @@ public final class Database implements AutoCloseable {
 
     /** Runs statements that each commit by themselves. */
     <T> T call(Function<Handle, T> work) {
+        // In an outage, requests that waited their turn are refused at once and do not each wait for a connection.
+        Outage last = outage;
+        if (last != null && System.nanoTime() - last.sinceNanos() < OUTAGE_MEMORY.toNanos()) {
+            throw unavailable(last.failure());
+        }
         try {
             return jdbi.withHandle(work::apply);
+        } catch (ConnectionException e) {
+            CatalogException failure = unavailable(e);
+            outage = new Outage(failure, System.nanoTime());
+            throw failure;
         } catch (JdbiException e) {
-            throw new CatalogException(
-                    "The catalog is unavailable: " + Throwables.getRootCause(e).getMessage(), e);
+            throw unavailable(e);
         }
     }
 
-    void run(Consumer<Handle> work) {
-        call(handle -> {
-            work.accept(handle);
-            return true;
-        });
+    private static CatalogException unavailable(RuntimeException cause) {
+        return new CatalogException(
+                "The catalog is unavailable: " + Throwables.getRootCause(cause).getMessage(), cause);
+    }
+
+    /** Runs one statement, and returns how many rows it changed. */
+    int update(String sql, Object... arguments) {
+        return call(handle -> handle.execute(sql, arguments));
+    }
+
+    <T> List<T> list(RowReader<T> reader, String sql, Object... arguments) {
+        return call(handle ->
+                handle.select(sql, arguments).map((row, _) -> reader.read(row)).list());
+    }
+
+    <T> Optional<T> find(RowReader<T> reader, String sql, Object... arguments) {
+        return list(reader, sql, arguments).stream().findFirst();
+    }
+
+    long number(String sql, Object... arguments) {
+        return find(row -> row.getLong(1), sql, arguments).orElseThrow();
+    }
+
+    interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
     }
 
     <T> T inTransaction(Function<Handle, T> work) {
         return call(handle -> handle.inTransaction(work::apply));
+    }
+
+    /** Commits the work if it returns true, and undoes it otherwise. */
+    boolean commitIf(Predicate<Handle> work) {
+        return inTransaction(handle -> {
+            boolean done = work.test(handle);
+            if (!done) {
+                handle.rollback();
+            }
+            return done;
+        });
+    }
+
+    /** Reads one moment's state, and holds up no writer. */
+    <T> T inSnapshot(Function<Handle, T> work) {
+        if (dialect == Dialect.POSTGRESQL) {
+            return inTransaction(handle -> {
+                handle.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+                return work.apply(handle);
+            });
+        }
+        return call(handle -> {
+            handle.execute("BEGIN DEFERRED");
+            try {
+                return work.apply(handle);
+            } finally {
+                handle.execute("ROLLBACK");
+            }
+        });
+    }
+
+    static long micros(Duration duration) {
+        return TimeUnit.MICROSECONDS.convert(duration);
     }
 
     @Override

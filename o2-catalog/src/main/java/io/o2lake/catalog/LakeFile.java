@@ -25,6 +25,10 @@ public record LakeFile(
         return BOUNDS.toJson(bounds);
     }
 
+    public long storedBytes() {
+        return dataBytes + sidecarBytes;
+    }
+
     public ColumnBounds decodeBounds() {
         return BOUNDS.fromJson(bounds);
     }

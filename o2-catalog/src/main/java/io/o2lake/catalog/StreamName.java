@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** A log stream of an organization. Both names are safe in a path, an object key and an SQL identifier. */
 public record StreamName(String org, String name) {
-    static final String TYPE = "logs";
+    public static final String TYPE = "logs";
 
     private static final int MAX_LENGTH = 200;
     private static final Pattern FOREIGN = Pattern.compile("[^a-z0-9_:]+");
@@ -27,6 +27,10 @@ public record StreamName(String org, String name) {
         // Otherwise all names in another script would be the one stream "_".
         checkArgument(!name.equals("_") || stream.equals("_"), "a stream's name needs a Latin letter or a digit");
         return new StreamName(org.toLowerCase(Locale.ROOT), name);
+    }
+
+    static StreamName fromPath(String path) {
+        return new StreamName(path.substring(0, path.indexOf('/')), path.substring(path.lastIndexOf('/') + 1));
     }
 
     private static boolean isValid(String name) {

@@ -1,5 +1,8 @@
 package io.o2lake.catalog;
 
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.o2lake.format.column.ColumnType;
@@ -50,15 +53,46 @@ public record StreamSchema(
         return true;
     }
 
-    /** The next version, which holds these columns too. It is this one if they do not all fit. */
-    StreamSchema widened(Map<String, ColumnType> incoming) {
+    /** The next version, which holds these columns too. It is this one if the settings or the limit forbid one. */
+    public StreamSchema admitting(Map<String, ColumnType> incoming) {
         ColumnQuota quota = new ColumnQuota(columns.keySet(), settings);
-        if (holds(incoming) || !incoming.keySet().stream().allMatch(quota::admit)) {
-            return this;
-        }
+        boolean allowed = incoming.entrySet().stream()
+                .allMatch(
+                        column -> quota.admit(column.getKey()) && settings.allows(column.getKey(), column.getValue()));
+        return allowed ? widened(incoming) : this;
+    }
+
+    /** A version that holds these columns, whatever the settings say: their rows are stored already. */
+    public StreamSchema widened(Map<String, ColumnType> incoming) {
+        return holds(incoming) ? this : next(incoming, settings);
+    }
+
+    /**
+     * The next version, with other settings. Each pinned column exists from here on.
+     *
+     * @throws IllegalArgumentException if a pinned type could not hold what its column has
+     */
+    public StreamSchema with(StreamSettings changed) {
+        StreamSchema next = next(changed.pinnedTypes(), changed);
+        changed.pinnedTypes()
+                .forEach((column, pinned) -> checkArgument(
+                        changed.allows(column, requireNonNull(next.type(column))),
+                        "Column %s holds %s, which cannot be pinned to %s: types only widen",
+                        column,
+                        columns.getOrDefault(column, pinned).sqlType(),
+                        pinned.sqlType()));
+        checkArgument(
+                next.columns.size() <= Math.max(columns.size(), ColumnQuota.MAX_COLUMNS),
+                "A stream has at most %s columns",
+                ColumnQuota.MAX_COLUMNS);
+        return next;
+    }
+
+    private StreamSchema next(Map<String, ColumnType> incoming, StreamSettings nextSettings) {
         Map<String, ColumnType> widened = new LinkedHashMap<>(columns);
         incoming.forEach((column, type) -> widened.merge(column, type, ColumnType::widen));
         widened.remove(OwnColumns.TIMESTAMP);
-        return new StreamSchema(id, name, version + 1, widened, settings);
+        widened.remove(OwnColumns.SEQUENCE);
+        return new StreamSchema(id, name, version + 1, widened, nextSettings);
     }
 }

@@ -10,10 +10,10 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Query;
 
-/** Organizations, their streams and those streams' schemas. */
+/** Organizations, their streams and those streams' schemas and settings. */
 public final class Streams {
     public static final int MAX_STREAMS = 10_000;
 
@@ -21,6 +21,8 @@ public final class Streams {
             Json.compact().mapJsonCodec(String.class, ColumnType.class);
     private static final JsonCodec<StreamSettings> SETTINGS = Json.compact().jsonCodec(StreamSettings.class);
     private static final SecureRandom RANDOM = new SecureRandom();
+    private static final String NAMED =
+            "s.org = ? AND s.type = '" + StreamName.TYPE + "' AND s.name = ? AND NOT s.deleted";
 
     private final Database database;
 
@@ -29,96 +31,148 @@ public final class Streams {
     }
 
     public List<String> organizations() {
-        return database.call(handle -> handle.createQuery("SELECT name FROM organizations ORDER BY name")
-                .mapTo(String.class)
-                .list());
+        return database.list(row -> row.getString(1), "SELECT name FROM organizations ORDER BY name");
     }
 
     public List<StreamName> names(String org) {
-        return database.call(handle -> handle.select("SELECT org, name FROM streams WHERE org = ? ORDER BY name", org)
-                .map((row, _) -> name(row))
-                .list());
+        return database.list(
+                Streams::name, "SELECT org, name FROM streams WHERE org = ? AND NOT deleted ORDER BY name", org);
     }
 
     public List<StreamSchema> list(String org) {
-        return database.call(handle -> handle.select("SELECT * FROM streams WHERE org = ? ORDER BY name", org)
-                .map((row, _) -> schema(row))
-                .list());
+        return database.list(Streams::schema, "SELECT * FROM streams WHERE org = ? AND NOT deleted ORDER BY name", org);
+    }
+
+    /** Of all organizations, deleted ones included. */
+    public List<StreamRecord> records() {
+        return database.list(Streams::record, "SELECT * FROM streams ORDER BY org, name");
     }
 
     public Optional<StreamSchema> find(StreamName name) {
         return database.call(handle -> find(handle, name));
     }
 
-    public Optional<StreamSchema> find(long id) {
-        return database.call(handle -> one(handle.select("SELECT * FROM streams WHERE id = ?", id)));
+    public Optional<StreamRecord> find(long id) {
+        return database.find(Streams::record, "SELECT * FROM streams WHERE id = ?", id);
     }
 
     private static Optional<StreamSchema> find(Handle handle, StreamName name) {
-        return one(handle.select(
-                "SELECT * FROM streams WHERE org = ? AND type = ? AND name = ?",
-                name.org(),
-                StreamName.TYPE,
-                name.name()));
+        return handle.select("SELECT * FROM streams s WHERE " + NAMED, name.org(), name.name())
+                .map((row, _) -> schema(row))
+                .findOne();
     }
 
-    private static Optional<StreamSchema> one(Query query) {
-        return query.map((row, _) -> schema(row)).findOne();
+    public StreamHead head(StreamName name, String walId) {
+        return database.find(
+                        row -> new StreamHead(row.getLong(1), row.getInt(2), row.getInt(3), row.getBoolean(4)),
+                        "SELECT s.id, s.schema_version, l.retention_days, m.registered FROM lake l LEFT JOIN streams s ON "
+                                + NAMED + " LEFT JOIN watermarks m ON m.stream_id = s.id AND m.wal_id = ?",
+                        name.org(),
+                        name.name(),
+                        walId)
+                .orElseThrow();
     }
 
     /** Creates the stream and its organization, unless they exist. */
     public StreamSchema findOrCreate(StreamName name) {
+        return findOrCreate(newStream(name));
+    }
+
+    /** A stream that is in no catalog yet. */
+    public static StreamSchema newStream(StreamName name) {
+        return new StreamSchema(RANDOM.nextLong(1, Long.MAX_VALUE), name, 0, Map.of(), StreamSettings.DEFAULT);
+    }
+
+    /** Returns the stream that has the name, which is the given one if there was none. */
+    public StreamSchema findOrCreate(StreamSchema stream) {
+        StreamName name = stream.name();
         return database.inTransaction(handle -> {
-            // The update locks the organization, so that two creators cannot both take its last place.
-            handle.execute(
-                    "INSERT INTO organizations (name) VALUES (?) ON CONFLICT (name) DO UPDATE SET name = excluded.name",
-                    name.org());
-            return find(handle, name).orElseGet(() -> create(handle, name));
+            lockOrganization(handle, name.org());
+            return find(handle, name).orElseGet(() -> {
+                if (handle.select("SELECT count(*) FROM streams WHERE org = ? AND NOT deleted", name.org())
+                                .mapTo(int.class)
+                                .one()
+                        >= MAX_STREAMS) {
+                    throw new LimitExceededException(
+                            "Organization %s has reached the limit of %s streams".formatted(name.org(), MAX_STREAMS));
+                }
+                insert(handle, new StreamRecord(stream, false));
+                return stream;
+            });
         });
     }
 
-    private static StreamSchema create(Handle handle, StreamName name) {
-        if (handle.select("SELECT count(*) FROM streams WHERE org = ?", name.org())
-                        .mapTo(int.class)
-                        .one()
-                >= MAX_STREAMS) {
-            throw new LimitExceededException(
-                    "Organization %s has reached the limit of %s streams".formatted(name.org(), MAX_STREAMS));
-        }
-        StreamSchema stream =
-                new StreamSchema(RANDOM.nextLong(1, Long.MAX_VALUE), name, 0, Map.of(), StreamSettings.DEFAULT);
+    /** Creates it if need be. The lock keeps two creators of streams from both taking its last place. */
+    static void lockOrganization(Handle handle, String org) {
         handle.execute(
-                "INSERT INTO streams (id, org, type, name, columns, settings, schema_version, files_version) VALUES (?, ?, ?, ?, '{}', ?, 0, 0)",
+                "INSERT INTO organizations (name) VALUES (?) ON CONFLICT (name) DO UPDATE SET name = excluded.name",
+                org);
+    }
+
+    static void insert(Handle handle, StreamRecord record) {
+        StreamSchema stream = record.schema();
+        handle.execute(
+                "INSERT INTO streams (id, org, type, name, deleted, columns, settings, retention_days, schema_version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 stream.id(),
-                name.org(),
+                stream.name().org(),
                 StreamName.TYPE,
-                name.name(),
-                SETTINGS.toJson(stream.settings()));
-        return stream;
+                stream.name().name(),
+                record.deleted(),
+                COLUMNS.toJson(stream.columns()),
+                SETTINGS.toJson(stream.settings()),
+                stream.settings().retentionDays(),
+                stream.version());
     }
 
     /**
-     * Adds and widens columns, and returns the current schema. That does not hold the columns if others have taken the
-     * last free ones meanwhile.
+     * Applies a change to the stream's current schema, again if another change comes between, and returns the result.
+     * A change gives either the same version or the next.
      */
-    public StreamSchema widen(long id, Map<String, ColumnType> incoming) {
+    public StreamSchema update(long id, UnaryOperator<StreamSchema> change) {
         while (true) {
-            StreamSchema current = find(id).orElseThrow();
-            StreamSchema widened = current.widened(incoming);
-            if (widened.version() == current.version() || replace(widened)) {
-                return widened;
+            StreamSchema current = find(id).orElseThrow().schema();
+            StreamSchema next = change.apply(current);
+            if (next.version() == current.version()
+                    || 1
+                            == database.update(
+                                    "UPDATE streams SET columns = ?, settings = ?, retention_days = ?, schema_version = ? WHERE id = ? AND schema_version = ?",
+                                    COLUMNS.toJson(next.columns()),
+                                    SETTINGS.toJson(next.settings()),
+                                    next.settings().retentionDays(),
+                                    next.version(),
+                                    id,
+                                    current.version())) {
+                return next;
             }
         }
     }
 
-    private boolean replace(StreamSchema next) {
-        return database.call(handle -> 1
-                == handle.execute(
-                        "UPDATE streams SET columns = ?, schema_version = ? WHERE id = ? AND schema_version = ?",
-                        COLUMNS.toJson(next.columns()),
-                        next.version(),
-                        next.id(),
-                        next.version() - 1));
+    /** Frees the name at once, and leaves the files to the compactor. Rows that are not yet published never will be. */
+    public void delete(long id) {
+        database.commitIf(handle -> Publications.nextVersion(handle, id)
+                .map(version -> {
+                    handle.execute(
+                            "UPDATE streams SET deleted = TRUE, schema_version = schema_version + 1 WHERE id = ?", id);
+                    handle.execute("DELETE FROM merge_jobs WHERE stream_id = ?", id);
+                    return handle.execute(
+                            "UPDATE file_list SET " + Removals.REMOVE + " WHERE stream_id = ? AND NOT deleted",
+                            version,
+                            Removals.Kind.DROPPED.name(),
+                            id);
+                })
+                .isPresent());
+    }
+
+    /** The streams of which the store lacks the current version. */
+    public List<StreamRecord> undescribed() {
+        return database.list(Streams::record, "SELECT * FROM streams WHERE described_version < schema_version");
+    }
+
+    public void markDescribed(StreamSchema stream) {
+        database.update(
+                "UPDATE streams SET described_version = <greatest>(described_version, ?) WHERE id = ?",
+                stream.version(),
+                stream.id());
     }
 
     public Optional<Snapshot> snapshot(String org, String name) {
@@ -128,10 +182,9 @@ public final class Streams {
                 FROM streams s
                 LEFT JOIN watermarks m ON m.stream_id = s.id AND m.registered
                 LEFT JOIN wals w ON w.id = m.wal_id
-                WHERE s.org = ? AND s.type = ? AND s.name = ?
-                """;
-        return database.call(handle -> handle.select(sql, org, StreamName.TYPE, name)
-                .scanResultSet((results, _) -> readSnapshot(results.get())));
+                WHERE\s""" + NAMED;
+        return database.call(
+                handle -> handle.select(sql, org, name).scanResultSet((results, _) -> readSnapshot(results.get())));
     }
 
     private static Optional<Snapshot> readSnapshot(ResultSet rows) throws SQLException {
@@ -151,6 +204,10 @@ public final class Streams {
 
     private static StreamName name(ResultSet row) throws SQLException {
         return new StreamName(row.getString("org"), row.getString("name"));
+    }
+
+    private static StreamRecord record(ResultSet row) throws SQLException {
+        return new StreamRecord(schema(row), row.getBoolean("deleted"));
     }
 
     private static StreamSchema schema(ResultSet row) throws SQLException {

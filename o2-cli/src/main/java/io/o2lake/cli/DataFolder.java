@@ -1,6 +1,10 @@
 package io.o2lake.cli;
 
+import io.o2lake.lake.store.Durability;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import picocli.CommandLine.Option;
 
 /** The {@code --data-dir} option, and what lies in that folder. */
@@ -10,6 +14,20 @@ public final class DataFolder {
 
     public Path root() {
         return root.toAbsolutePath().normalize();
+    }
+
+    /** A new folder is its owner's alone. */
+    public void create() throws IOException {
+        if (!Files.exists(root())) {
+            Durability.createDirectories(root());
+            Files.setPosixFilePermissions(root(), PosixFilePermissions.fromString("rwx------"));
+        } else if (!Files.isDirectory(root())) {
+            throw new CommandException("The data folder %s is a file".formatted(root()));
+        }
+    }
+
+    public Path ballast() {
+        return root().resolve("ballast");
     }
 
     public Path catalog() {

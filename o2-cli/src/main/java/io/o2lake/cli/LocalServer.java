@@ -4,24 +4,38 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.o2lake.host.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * How the commands on a server's machine reach it. The server writes this, owner-only, into its data folder.
  *
+ * @param jdbcUrl empty if the server takes no queries
  * @param secret signs in as the root user until the server stops, so that their own password is never written down
+ * @param settings those that the server runs with, by which commands find its catalog and store
  */
-public record LocalServer(long pid, String httpUrl, String jdbcUrl, String certificate, String user, String secret) {
+public record LocalServer(
+        long pid,
+        String httpUrl,
+        String jdbcUrl,
+        String certificate,
+        String user,
+        String secret,
+        Map<String, String> settings) {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     public static LocalServer find(DataFolder folder) throws IOException {
-        if (!Files.notExists(folder.localServer())) {
-            LocalServer server = JSON.readValue(Files.readString(folder.localServer()), LocalServer.class);
-            if (ProcessHandle.of(server.pid()).isPresent()) {
-                return server;
-            }
-        }
-        throw new CommandException("No server is ready in %s: run ./o2 start, or name its folder with --data-dir"
-                .formatted(folder.root()));
+        return running(folder)
+                .orElseThrow(() -> new CommandException(
+                        "No server is ready in %s: run ./o2 start, or name its folder with --data-dir"
+                                .formatted(folder.root())));
+    }
+
+    public static Optional<LocalServer> running(DataFolder folder) throws IOException {
+        return Files.notExists(folder.localServer())
+                ? Optional.empty()
+                : Optional.of(JSON.readValue(Files.readString(folder.localServer()), LocalServer.class))
+                        .filter(server -> ProcessHandle.of(server.pid()).isPresent());
     }
 
     public void announce(DataFolder folder) throws IOException {

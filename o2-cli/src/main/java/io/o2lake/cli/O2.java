@@ -4,6 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import io.o2lake.catalog.CatalogException;
+import io.o2lake.cli.admin.BackupCommand;
+import io.o2lake.cli.admin.CheckCommand;
+import io.o2lake.cli.admin.NodesCommand;
+import io.o2lake.cli.admin.RecoverCommand;
+import io.o2lake.cli.admin.RestoreCommand;
+import io.o2lake.cli.admin.RetentionCommand;
+import io.o2lake.cli.admin.RetireCommand;
 import io.o2lake.cli.client.LoadCommand;
 import io.o2lake.cli.client.SqlCommand;
 import io.o2lake.cli.server.StartCommand;
@@ -20,15 +27,26 @@ import picocli.CommandLine.ScopeType;
         name = "o2",
         description = "An observability lake: logs in Parquet and Lucene, queried through Trino.",
         footer = {
-            "  test   Runs every check and test.",
-            "  bench  Measures ingest and queries beside other stores.",
-            "  format Formats the sources."
+            "  test       Runs every check and test.",
+            "  bench      Measures ingest and queries beside other stores.",
+            "  format     Formats the sources."
         },
         mixinStandardHelpOptions = true,
         version = "o2 0.1.0",
         scope = ScopeType.INHERIT,
         showDefaultValues = true,
-        subcommands = {StartCommand.class, LoadCommand.class, SqlCommand.class})
+        subcommands = {
+            StartCommand.class,
+            LoadCommand.class,
+            SqlCommand.class,
+            RetentionCommand.class,
+            NodesCommand.class,
+            RetireCommand.class,
+            CheckCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
+            RecoverCommand.class
+        })
 public final class O2 {
     private O2() {}
 

@@ -1,5 +1,7 @@
 package io.o2lake.format;
 
+import org.apache.lucene.util.FixedBitSet;
+
 /** The sizes on which data files and sidecars agree. */
 public final class RowGroupLimits {
     /** The id index points at blocks of this many rows, and pages end where blocks do. */
@@ -8,4 +10,13 @@ public final class RowGroupLimits {
     public static final int MAX_ROWS = 64 * BLOCK_ROWS;
 
     private RowGroupLimits() {}
+
+    /** Clears the rows of each block whose bit is not set. */
+    public static void retainBlocks(FixedBitSet rows, long blocks) {
+        for (int start = 0; start < rows.length(); start += BLOCK_ROWS) {
+            if ((blocks >>> (start / BLOCK_ROWS) & 1) == 0) {
+                rows.clear(start, Math.min(start + BLOCK_ROWS, rows.length()));
+            }
+        }
+    }
 }

@@ -1,11 +1,11 @@
 package io.o2lake.format;
 
-import static io.airlift.slice.Slices.utf8Slice;
 import static io.o2lake.format.WrittenFile.reader;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.hash.Hashing;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.o2lake.format.column.ColumnType;
@@ -20,8 +20,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -68,7 +66,13 @@ final class TestUnreadableData {
     @Test
     void refusesNewerSidecar() {
         byte[] sidecar = file.sidecar().clone();
-        Slices.wrappedBuffer(sidecar).setInt(sidecar.length - 12, 99);
+        Slice bytes = Slices.wrappedBuffer(sidecar);
+        int checksum = sidecar.length - 12;
+        int trailer = sidecar.length - 8 - bytes.getInt(sidecar.length - 8);
+        bytes.setInt(checksum - 4, 99);
+        bytes.setInt(
+                checksum,
+                Hashing.crc32c().hashBytes(sidecar, trailer, checksum - trailer).asInt());
         assertUnreadable(TestUnreadableData::search, sidecar, "format version 99");
     }
 
@@ -80,17 +84,8 @@ final class TestUnreadableData {
     }
 
     @Test
-    void damagedPageNeverGivesOtherValues() throws IOException {
-        Slice footer = reader(file.data()).readTrailer(utf8Slice("PAR1"));
-        ColumnMetaData last = Util.readFileMetaData(footer.getInput())
-                .row_groups
-                .getFirst()
-                .columns
-                .getLast()
-                .meta_data;
-        long pagesEnd = (last.isSetDictionary_page_offset() ? last.dictionary_page_offset : last.data_page_offset)
-                + last.total_compressed_size;
-        assertThat(unnoticedDamage(TestUnreadableData::readData, file.data(), IntStream.range(0, (int) pagesEnd)))
+    void damagedDataFileNeverGivesOtherValues() throws IOException {
+        assertThat(unnoticedDamage(TestUnreadableData::readData, file.data(), IntStream.range(0, file.data().length)))
                 .isEmpty();
     }
 

@@ -45,7 +45,7 @@ public record WrittenFile(byte[] data, byte[] sidecar, ColumnBounds bounds) {
                         (name, column) -> Values.fill(column, all.get(name).subList(first, first + size)));
                 written += size;
             }
-            ColumnBounds bounds = writer.finish(Map.of("origin", "test"));
+            ColumnBounds bounds = writer.finish(Map.of("origin", "test")).bounds();
             return new WrittenFile(data.toByteArray(), sidecar.toByteArray(), bounds);
         }
     }

@@ -24,6 +24,10 @@ public final class Replies {
         return aggregated(status, body).toHttpResponse();
     }
 
+    public static HttpResponse ok(String message) {
+        return message(HttpStatus.OK, message).toHttpResponse();
+    }
+
     public static AggregatedHttpResponse message(HttpStatus status, String message) {
         return aggregated(status, body(status).put("message", message));
     }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Throwables;
 import io.airlift.units.Duration;
 import io.o2lake.catalog.Catalog;
+import io.o2lake.catalog.CatalogConfig;
 import io.o2lake.catalog.Database;
 import io.o2lake.catalog.LakeFile;
 import io.o2lake.catalog.Snapshot;
@@ -19,12 +20,13 @@ import io.o2lake.http.MemoryBudget;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.LakeConfig;
 import io.o2lake.lake.fresh.FreshRows;
+import io.o2lake.lake.recovery.Descriptions;
 import io.o2lake.lake.scan.Column;
 import io.o2lake.lake.scan.Filter;
 import io.o2lake.lake.scan.Scan;
 import io.o2lake.lake.scan.ScanPlanner;
 import io.o2lake.lake.scan.ScanSpec;
-import io.o2lake.lake.store.ObjectStore;
+import io.o2lake.lake.store.LocalStore;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.type.BigintType;
@@ -50,11 +52,11 @@ public final class TestingLake implements FreshRows, AutoCloseable {
     private volatile Ingester ingester;
 
     /** A store that fails on demand. */
-    public static final class FaultyStore extends ObjectStore {
+    public static final class FaultyStore extends LocalStore {
         public volatile boolean failWrites;
 
         FaultyStore(Path folder) throws IOException {
-            super(folder);
+            super(folder, new LakeConfig());
         }
 
         @Override
@@ -74,9 +76,10 @@ public final class TestingLake implements FreshRows, AutoCloseable {
     public TestingLake(Path folder, IngesterConfig config) throws IOException {
         this.folder = folder;
         this.config = config;
-        this.database = Database.sqlite(folder.resolve("catalog.sqlite"));
+        this.database = Database.open(new CatalogConfig(), folder.resolve("catalog.sqlite"));
         this.store = new FaultyStore(folder.resolve("lake"));
         this.lake = new Lake(new Catalog(database), store, new LakeConfig());
+        new Descriptions(lake).attach();
         restart();
     }
 
@@ -93,7 +96,7 @@ public final class TestingLake implements FreshRows, AutoCloseable {
     }
 
     public Path walRoot() {
-        return folder.resolve("wal");
+        return folder.resolve("wal").resolve(lake.catalog().lake().settings().id());
     }
 
     public Path path(String key) {
@@ -127,7 +130,7 @@ public final class TestingLake implements FreshRows, AutoCloseable {
     }
 
     public void restart() throws IOException {
-        lake.catalog().wals().expireLeases();
+        lake.catalog().expireLeases();
         ingester = new Ingester(lake, config, folder, "test-ingester", Clock.systemUTC());
     }
 
@@ -148,13 +151,7 @@ public final class TestingLake implements FreshRows, AutoCloseable {
     public List<String> column(Snapshot snapshot, String column, Filter filter) throws IOException {
         StreamSchema schema = snapshot.schema();
         ColumnType type = requireNonNullElse(schema.type(column), ColumnType.VARCHAR);
-        ScanSpec spec = new ScanSpec(
-                schema.name(),
-                schema.version(),
-                schema.settings(),
-                filter,
-                List.of(Column.SEQUENCE, new Column(column, type)),
-                false);
+        ScanSpec spec = new ScanSpec(snapshot, filter, List.of(Column.SEQUENCE, new Column(column, type)), false);
         List<Map.Entry<Long, Optional<String>>> rows = new ArrayList<>();
         try (Scan scan = new Scan(lake, this, spec, ScanPlanner.plan(lake.catalog(), snapshot, filter))) {
             while (!scan.isFinished()) {

@@ -3,10 +3,21 @@ package io.o2lake.lake;
 import io.o2lake.catalog.Catalog;
 import io.o2lake.lake.scan.OpenFiles;
 import io.o2lake.lake.store.ObjectStore;
+import java.time.Duration;
 
 /** What a process needs to write or read the lake. */
-public record Lake(Catalog catalog, ObjectStore store, OpenFiles openFiles) {
+public record Lake(Catalog catalog, ObjectStore store, OpenFiles openFiles, LakeConfig config) {
+    private static final int RENEWALS_A_LEASE = 5;
+
     public Lake(Catalog catalog, ObjectStore store, LakeConfig config) {
-        this(catalog, store, new OpenFiles(config.getIndexCacheSize()));
+        this(catalog, store, new OpenFiles(config.getIndexCacheSize()), config);
+    }
+
+    public Duration leaseDuration() {
+        return config.getLeaseDuration().toJavaTime();
+    }
+
+    public Duration renewalInterval() {
+        return leaseDuration().dividedBy(RENEWALS_A_LEASE);
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.InetAddresses;
+import com.google.inject.Injector;
 import com.google.inject.Module;
 import com.google.inject.Provider;
 import com.google.inject.multibindings.OptionalBinder;
@@ -11,6 +12,8 @@ import io.o2lake.catalog.Authenticator;
 import io.o2lake.connector.OpenObservePlugin;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshRows;
+import io.trino.node.AnnounceNodeInventory;
+import io.trino.node.InternalNode;
 import io.trino.server.PluginInstaller;
 import io.trino.server.PluginManager;
 import io.trino.server.Server;
@@ -19,35 +22,67 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Starts Trino's server. There can be one in a JVM, and it stops with the JVM. */
 public final class TrinoHost {
     public static final String CATALOG = "openobserve";
 
+    /** A coordinator forgets a worker that is not announced for several times this long. */
+    public static final Duration ANNOUNCEMENT_INTERVAL = Duration.ofSeconds(5);
+
     private static final String TRINO_VERSION = "483";
 
     /**
+     * @param address where clients connect or, for a worker, coordinators
+     * @param advertisedHost where other nodes reach this one
+     * @param certificate a coordinator's; a worker has none
+     * @param secret the same on all nodes
      * @param folder where Trino's generated configuration goes
      * @param overrides Trino's own properties, as the operator set them
      */
     public record Options(
-            InetSocketAddress address, ServerCertificate certificate, Path folder, Map<String, String> overrides) {}
+            InetSocketAddress address,
+            String advertisedHost,
+            Optional<ServerCertificate> certificate,
+            String secret,
+            Path folder,
+            Map<String, String> overrides) {}
 
-    private TrinoHost() {}
+    private final Injector injector;
+
+    private TrinoHost(Injector injector) {
+        this.injector = injector;
+    }
+
+    /** Where other Trino nodes reach this one. */
+    public URI internalUri() {
+        return injector.getInstance(InternalNode.class).getInternalUri();
+    }
+
+    /** Tells a coordinator of a worker. */
+    public void announce(URI worker) {
+        injector.getInstance(AnnounceNodeInventory.class).announce(worker);
+    }
 
     /** Returns once queries are served. If Trino cannot start, it logs why and exits the JVM. */
-    public static void start(Options options, Lake lake, FreshRows freshRows, Authenticator authenticator)
+    public static TrinoHost start(Options options, Lake lake, FreshRows freshRows, Authenticator authenticator)
             throws IOException {
         System.setProperty("config", writeConfiguration(options).toString());
         // The plugins share our class loader, and with it the one copy of SQLite that a process may have.
         List<Plugin> plugins = List.of(new OpenObservePlugin(lake, freshRows), new SignInPlugin(authenticator));
+        AtomicReference<Provider<Injector>> injector = new AtomicReference<>();
         Module installation = binder -> {
+            injector.set(binder.getProvider(Injector.class));
             Provider<PluginInstaller> installer = binder.getProvider(PluginInstaller.class);
             OptionalBinder.newOptionalBinder(binder, PluginManager.PluginsProvider.class)
                     .setBinding()
@@ -59,6 +94,7 @@ public final class TrinoHost {
                 return List.of(new RewritesModule(), installation);
             }
         }.start(TRINO_VERSION);
+        return new TrinoHost(requireNonNull(injector.get()).get());
     }
 
     private static Path writeConfiguration(Options options) throws IOException {
@@ -69,29 +105,35 @@ public final class TrinoHost {
                 Map.of("connector.name", OpenObservePlugin.CONNECTOR_NAME));
         Path signIn =
                 write(folder.resolve("sign-in.properties"), Map.of("password-authenticator.name", SignInPlugin.NAME));
-        Path keyStore = PrivateFiles.write(
-                folder.resolve("keystore.pem"),
-                Files.readString(options.certificate().key()) + "\n"
-                        + Files.readString(options.certificate().certificate()));
 
         Map<String, String> properties = new HashMap<>();
         properties.put("node.environment", "o2");
         properties.put("node.bind-ip", InetAddresses.toAddrString(bind));
-        properties.put(
-                "node.internal-address",
-                InetAddresses.toAddrString(bind.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bind));
+        properties.put("node.internal-address", options.advertisedHost());
         properties.put("discovery.type", "ANNOUNCE");
         // No plugin is read from it, but it must exist.
         properties.put("plugin.dir", folder.toString());
         properties.put("catalog.config-dir", requireNonNull(catalog.getParent()).toString());
         // Plain HTTP carries only Trino's own traffic, signed with the secret. Any other request to it is refused.
-        properties.put("http-server.http.port", "0");
-        properties.put("internal-communication.shared-secret", PrivateFiles.newSecret());
-        properties.put("http-server.authentication.allow-insecure-over-http", "false");
-        properties.put("http-server.https.enabled", "true");
         properties.put(
-                "http-server.https.port", Integer.toString(options.address().getPort()));
-        properties.put("http-server.https.keystore.path", keyStore.toString());
+                "http-server.http.port",
+                Integer.toString(
+                        options.certificate().isPresent()
+                                ? 0
+                                : options.address().getPort()));
+        properties.put("internal-communication.shared-secret", options.secret());
+        properties.put("http-server.authentication.allow-insecure-over-http", "false");
+        properties.put("coordinator", Boolean.toString(options.certificate().isPresent()));
+        if (options.certificate().isPresent()) {
+            ServerCertificate own = options.certificate().get();
+            Path keyStore = PrivateFiles.write(
+                    folder.resolve("keystore.pem"),
+                    Files.readString(own.key()) + "\n" + Files.readString(own.certificate()));
+            properties.put("http-server.https.enabled", "true");
+            properties.put(
+                    "http-server.https.port", Integer.toString(options.address().getPort()));
+            properties.put("http-server.https.keystore.path", keyStore.toString());
+        }
         properties.put("http-server.authentication.type", "PASSWORD");
         properties.put("password-authenticator.config-files", signIn.toString());
         properties.put("http-server.log.enabled", "false");

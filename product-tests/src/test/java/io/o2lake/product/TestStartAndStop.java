@@ -65,9 +65,11 @@ final class TestStartAndStop {
     private static void assertRefused(ServerProcess.Ports ports, Path dataFolder, String... words) throws Exception {
         Launcher.Result result = Launcher.run(new byte[0], ports.startArguments(dataFolder));
         assertThat(result.exitCode()).isEqualTo(1);
-        // The JVM prints this notice before any of our code runs, and has no switch for it.
-        String errors = result.errors().replace("WARNING: Using incubator modules: jdk.incubator.vector\n", "");
-        assertThat(result.out() + errors).hasLineCount(1).startsWith("o2: ").contains(words);
+
+        assertThat(result.out() + result.errors())
+                .hasLineCount(1)
+                .startsWith("o2: ")
+                .contains(words);
     }
 
     @Test
@@ -82,7 +84,9 @@ final class TestStartAndStop {
 
             assertThat(server.stop()).as(server.log()).isZero();
             assertThat(server.dataFiles()).hasSize(2);
-            assertThat(server.dataFolder().resolve("wal")).isEmptyDirectory();
+            assertThat(server.dataFolder().resolve("wal").toFile().listFiles())
+                    .singleElement()
+                    .satisfies(lake -> assertThat(lake).isEmptyDirectory());
             assertThat(server.dataFolder().resolve("root-password")).doesNotExist();
             assertThat(server.run("sql", "SELECT 1").errors()).hasLineCount(1).contains("No server is ready");
 

@@ -1,6 +1,7 @@
 package io.o2lake.connector;
 
 import io.o2lake.catalog.CatalogException;
+import io.o2lake.catalog.SnapshotExpiredException;
 import io.o2lake.format.UnreadableDataException;
 import io.o2lake.lake.scan.IngesterUnreachableException;
 import io.trino.spi.ErrorCode;
@@ -14,7 +15,8 @@ public enum LakeErrorCode implements ErrorCodeSupplier {
     O2_CATALOG_UNAVAILABLE(0),
     O2_STORE_UNAVAILABLE(1),
     O2_UNREADABLE_FILE(2),
-    O2_INGESTER_UNREACHABLE(3);
+    O2_INGESTER_UNREACHABLE(3),
+    O2_SNAPSHOT_EXPIRED(4);
 
     private static final int FIRST_CODE = 0x0602_0000;
 
@@ -39,10 +41,12 @@ public enum LakeErrorCode implements ErrorCodeSupplier {
             return call.call();
         } catch (CatalogException e) {
             throw new TrinoException(O2_CATALOG_UNAVAILABLE, e.getMessage(), e);
+        } catch (SnapshotExpiredException e) {
+            throw new TrinoException(O2_SNAPSHOT_EXPIRED, e.getMessage(), e);
         } catch (IngesterUnreachableException e) {
             throw new TrinoException(
                     O2_INGESTER_UNREACHABLE,
-                    "%s. To query without those rows: SET SESSION %s.%s = true"
+                    "%s. To query without those rows: SET SESSION %s.%s = true. If they are lost for good: ./o2 retire"
                             .formatted(
                                     e.getMessage(),
                                     OpenObservePlugin.CONNECTOR_NAME,

@@ -1,6 +1,5 @@
 package io.o2lake.connector;
 
-import io.o2lake.catalog.StreamSchema;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshRows;
 import io.o2lake.lake.scan.Column;
@@ -39,13 +38,13 @@ final class LakePageSource implements ConnectorPageSource {
         this.columns = List.copyOf(columns);
         this.counted = table.counted();
         this.rowCount = split.countedRows();
-        StreamSchema schema = table.snapshot().schema();
+
         List<Column> read =
                 counted ? List.of() : columns.stream().map(LakeColumn::column).toList();
         this.scan = new Scan(
                 lake,
                 freshRows,
-                new ScanSpec(schema.name(), schema.version(), schema.settings(), table.filter(), read, allowPartial),
+                new ScanSpec(table.snapshot(), table.filter(), read, allowPartial),
                 split.work().parts());
     }
 

@@ -69,7 +69,7 @@ final class TestFailures {
         damage.inflict(lake.path(key));
         queries.assertQuery("SELECT * FROM " + stream)
                 .failure()
-                .hasErrorCode(LakeErrorCode.O2_UNREADABLE_FILE, LakeErrorCode.O2_STORE_UNAVAILABLE)
+                .hasErrorCode(LakeErrorCode.O2_UNREADABLE_FILE)
                 .hasMessageContaining(key);
     }
 
@@ -79,7 +79,7 @@ final class TestFailures {
         Files.delete(lake.path(key));
         queries.assertQuery("SELECT * FROM data_missing")
                 .failure()
-                .hasErrorCode(LakeErrorCode.O2_STORE_UNAVAILABLE, LakeErrorCode.O2_UNREADABLE_FILE)
+                .hasErrorCode(LakeErrorCode.O2_UNREADABLE_FILE)
                 .hasMessageContaining(key);
     }
 

@@ -7,7 +7,6 @@ import io.o2lake.ingester.TestingLake;
 import io.trino.spi.StandardErrorCode;
 import java.io.IOException;
 import java.util.List;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -37,7 +36,6 @@ final class TestSchemaEvolution {
     }
 
     @Test
-    @Disabled("PatternIndex.all trips an assertion of Lucene's on a row group without text")
     void testAFileWithoutTextMatchesNothing() throws IOException {
         lake.ingest("textless", "{\"n\":1}");
         assertFreshAndPublished(() -> {

@@ -59,6 +59,8 @@ public final class O2Server implements AutoCloseable {
             command.addAll(List.of("--grpc-port", Integer.toString(forGrpc.getLocalPort())));
             command.addAll(List.of("--sql-port", Integer.toString(sqlPort)));
         }
+        // Replaced files would otherwise count as stored for two hours.
+        command.addAll(List.of("--set", "compactor.delete-grace=0s"));
         launch.settings().forEach(setting -> command.addAll(List.of("--set", setting)));
 
         ProcessBuilder builder =

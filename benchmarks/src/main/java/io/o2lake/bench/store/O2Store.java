@@ -37,6 +37,7 @@ public final class O2Store implements Store {
     public long load() throws IOException, InterruptedException {
         long ndjsonBytes = loader.load("", this::send);
         server.http().call("PUT", "/node/flush");
+        server.http().call("PUT", "/node/compact");
         return ndjsonBytes;
     }
 

@@ -1,5 +1,15 @@
 -- Times are epoch microseconds. docs/formats.md explains the tables.
 
+CREATE TABLE lake (
+    id TEXT NOT NULL,
+    secret TEXT NOT NULL,
+    retention_days INTEGER NOT NULL,
+    max_bytes BIGINT NOT NULL,
+    version INTEGER NOT NULL,
+    described_version INTEGER NOT NULL
+);
+INSERT INTO lake VALUES ('${lakeId}', '${secret}', 3650, 0, 0, -1);
+
 CREATE TABLE organizations (
     name TEXT PRIMARY KEY
 );
@@ -10,12 +20,17 @@ CREATE TABLE streams (
     org TEXT NOT NULL REFERENCES organizations (name),
     type TEXT NOT NULL,
     name TEXT NOT NULL,
+    deleted BOOLEAN NOT NULL DEFAULT FALSE,
     columns TEXT NOT NULL,
     settings TEXT NOT NULL,
+    retention_days INTEGER NOT NULL,
     schema_version INTEGER NOT NULL,
-    files_version BIGINT NOT NULL,
-    UNIQUE (org, type, name)
+    described_version INTEGER NOT NULL DEFAULT -1,
+    files_version BIGINT NOT NULL DEFAULT 0,
+    purged_version BIGINT NOT NULL DEFAULT 0,
+    last_ordinal BIGINT NOT NULL DEFAULT 0
 );
+CREATE UNIQUE INDEX streams_by_name ON streams (org, type, name) WHERE NOT deleted;
 
 CREATE TABLE file_list (
     id ${serial},
@@ -37,24 +52,43 @@ CREATE TABLE file_list (
     stream_id BIGINT NOT NULL,
     added_version BIGINT NOT NULL,
     removed_version BIGINT,
+    removal TEXT,
+    health TEXT NOT NULL DEFAULT 'SOUND',
     wal_id TEXT,
     wal_through BIGINT,
     bounds TEXT NOT NULL
 );
 CREATE INDEX file_list_by_time ON file_list (stream_id, max_ts);
-CREATE INDEX file_list_by_wal ON file_list (stream_id, wal_id, wal_through);
+CREATE INDEX file_list_by_wal ON file_list (stream_id, wal_id, wal_through) WHERE wal_id IS NOT NULL;
+CREATE INDEX file_list_removed ON file_list (updated_at, id) WHERE deleted;
 
 CREATE TABLE staged_files (
     object_key TEXT PRIMARY KEY,
     staged_at BIGINT NOT NULL,
+    position INTEGER NOT NULL,
     claimed BOOLEAN NOT NULL DEFAULT FALSE
 );
+
+CREATE TABLE merge_jobs (
+    stream_id BIGINT NOT NULL,
+    hour BIGINT NOT NULL,
+    revision BIGINT NOT NULL DEFAULT 0,
+    forced BIGINT NOT NULL DEFAULT 0,
+    touched_at BIGINT NOT NULL,
+    due_at BIGINT NOT NULL,
+    lease_holder TEXT NOT NULL DEFAULT '',
+    lease_expires_at BIGINT NOT NULL DEFAULT 0,
+    PRIMARY KEY (stream_id, hour)
+);
+CREATE INDEX merge_jobs_by_due ON merge_jobs (due_at);
 
 CREATE TABLE wals (
     id TEXT PRIMARY KEY,
     ingester TEXT NOT NULL,
     lease_holder TEXT NOT NULL,
-    lease_expires_at BIGINT NOT NULL
+    lease_expires_at BIGINT NOT NULL,
+    reported_at BIGINT NOT NULL,
+    backlog TEXT NOT NULL DEFAULT '{}'
 );
 
 CREATE TABLE watermarks (
@@ -63,4 +97,13 @@ CREATE TABLE watermarks (
     published_through BIGINT NOT NULL,
     registered BOOLEAN NOT NULL,
     PRIMARY KEY (stream_id, wal_id)
+);
+
+CREATE TABLE nodes (
+    id TEXT PRIMARY KEY,
+    role TEXT NOT NULL,
+    url TEXT NOT NULL,
+    trino_url TEXT NOT NULL,
+    heartbeat_at BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL
 );

@@ -2,6 +2,7 @@ package io.o2lake.cli.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.o2lake.cli.CommandException;
 import io.o2lake.cli.DataFolder;
 import io.o2lake.cli.LocalServer;
 import io.o2lake.host.TrinoHost;
@@ -47,6 +48,10 @@ public final class SqlCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, SQLException {
         LocalServer server = LocalServer.find(folder);
+        if (server.jdbcUrl().isEmpty()) {
+            throw new CommandException(
+                    "The server in %s takes no queries: name a coordinator's folder".formatted(folder.root()));
+        }
         String sql = query.equals("-") ? new String(System.in.readAllBytes(), UTF_8) : query;
         Properties properties = new Properties();
         properties.putAll(Map.of(

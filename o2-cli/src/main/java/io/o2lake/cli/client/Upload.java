@@ -10,6 +10,7 @@ import com.google.common.base.Throwables;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.cli.CommandException;
 import io.o2lake.cli.LocalServer;
+import io.o2lake.cli.Printable;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.net.ConnectException;
@@ -120,7 +121,7 @@ final class Upload {
                         "Refused a record at line %s of %s: %s%n",
                         piece.linesBefore() + refusal.path("line").asLong(),
                         source,
-                        ResultFormat.printable(refusal.path("reason").asText()));
+                        Printable.of(refusal.path("reason").asText()));
             }
         }
         if (System.nanoTime() - progressAtNanos >= TimeUnit.SECONDS.toNanos(2)) {

@@ -5,7 +5,6 @@ import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.net.InetAddresses;
 import io.o2lake.cli.CommandException;
 import io.o2lake.cli.DataFolder;
-import io.o2lake.lake.store.Durability;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -15,7 +14,6 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.Set;
 
@@ -25,12 +23,7 @@ final class Claims {
 
     /** The lock lasts while its channel is reachable and the process lives. */
     static FileLock lock(DataFolder folder) throws IOException {
-        if (!Files.exists(folder.root())) {
-            Durability.createDirectories(folder.root());
-            Files.setPosixFilePermissions(folder.root(), PosixFilePermissions.fromString("rwx------"));
-        } else if (!Files.isDirectory(folder.root())) {
-            throw new CommandException("The data folder %s is a file".formatted(folder.root()));
-        }
+        folder.create();
         FileLock lock = FileChannel.open(folder.lock(), StandardOpenOption.CREATE, StandardOpenOption.WRITE)
                 .tryLock();
         if (lock == null) {

@@ -1,75 +1,142 @@
 package io.o2lake.cli.server;
 
 import io.o2lake.catalog.Authenticator;
-import io.o2lake.catalog.Catalog;
-import io.o2lake.catalog.Database;
+import io.o2lake.catalog.ClusterTokens;
+import io.o2lake.catalog.Nodes;
 import io.o2lake.cli.DataFolder;
 import io.o2lake.cli.LocalServer;
+import io.o2lake.cli.ServerLog;
+import io.o2lake.cli.Settings;
+import io.o2lake.compactor.Compactor;
+import io.o2lake.gateway.streams.StreamRoutes;
 import io.o2lake.host.ServerCertificate;
 import io.o2lake.host.TrinoHost;
 import io.o2lake.http.HttpServer;
 import io.o2lake.ingester.Ingester;
 import io.o2lake.ingester.protocol.IngestRoutes;
+import io.o2lake.ingester.protocol.NodeRoutes;
 import io.o2lake.lake.Lake;
-import io.o2lake.lake.store.ObjectStore;
+import io.o2lake.lake.Periodic;
+import io.o2lake.lake.fresh.FreshRows;
+import io.o2lake.lake.fresh.RemoteFreshRows;
+import io.o2lake.lake.recovery.Descriptions;
+import io.o2lake.lake.store.Ballast;
+import io.o2lake.lake.store.Disk;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.net.InetSocketAddress;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** The roles of one process, started in the order in which they need each other and stopped in reverse. */
 final class Node {
-    /** The addresses to listen on. */
-    record Addresses(InetSocketAddress http, InetSocketAddress grpc, InetSocketAddress sql) {}
+    private static final Duration BALLAST_INTERVAL = Duration.ofSeconds(1);
 
     private final DataFolder folder;
+    private final Role role;
+    private final Settings settings;
+    private final Listeners listeners;
     private final PrintStream errors = System.err;
     private final Deque<AutoCloseable> started = new ConcurrentLinkedDeque<>();
     private volatile boolean ready;
 
     /** {@code lock} is held until the node stops. */
-    Node(DataFolder folder, FileLock lock) {
+    Node(DataFolder folder, FileLock lock, Role role, Settings settings, Listeners listeners) {
         this.folder = folder;
+        this.role = role;
+        this.settings = settings;
+        this.listeners = listeners;
         started.push(lock);
     }
 
-    /** Returns once SQL is served. The node stops when the JVM does. */
-    void start(
-            Settings settings,
-            Addresses addresses,
-            Authenticator authenticator,
-            ServerCertificate certificate,
-            LocalServer server)
+    /** Returns once every role is served. The node stops when the JVM does. */
+    void start(Authenticator authenticator, Optional<ServerCertificate> certificate, LocalServer server)
             throws IOException {
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "shutdown"));
         ServerLog.start();
         keepNativeLibrariesInFolder();
-        Database database = Database.sqlite(folder.catalog());
-        started.push(database);
-        Lake lake = new Lake(new Catalog(database), new ObjectStore(folder.lake()), settings.lake());
-        // The catalog lies in the folder that we have locked, so whoever held a lease has gone.
-        lake.catalog().wals().expireLeases();
+        Lake lake = openLake();
+        String secret = lake.catalog().lake().secret();
+        ClusterTokens tokens = new ClusterTokens(secret, Clock.systemUTC());
+        String host = listeners.advertisedHost(settings);
 
-        Ingester ingester = new Ingester(lake, settings.ingester(), folder.root(), server.httpUrl(), Clock.systemUTC());
-        started.push(ingester);
-        started.push(new HttpServer(
-                List.of(addresses.http(), addresses.grpc()),
-                authenticator,
-                () -> ready,
-                routes -> IngestRoutes.register(routes, ingester)));
-        TrinoHost.start(
-                new TrinoHost.Options(addresses.sql(), certificate, folder.run().resolve("trino"), settings.trino()),
+        Optional<Ingester> ingester = role.includes(Role.INGESTER)
+                ? Optional.of(keep(new Ingester(
+                        lake, settings.ingester(), folder.root(), listeners.httpUrl(host), Clock.systemUTC())))
+                : Optional.empty();
+        Optional<Compactor> compactor = role.includes(Role.COMPACTOR)
+                ? Optional.of(keep(new Compactor(lake, settings.compactor())))
+                : Optional.empty();
+        keep(new HttpServer(listeners.http(role), authenticator, () -> ready, routes -> {
+            ingester.ifPresent(own -> {
+                IngestRoutes.register(routes, own);
+                NodeRoutes.register(routes, own, tokens);
+            });
+            compactor.ifPresent(own -> own.register(routes));
+            StreamRoutes.register(routes, lake);
+            routes.metrics().counter("index_cache_hits", "Footers and sidecars found in memory", () ->
+                    (double) lake.openFiles().stats().hitCount());
+            routes.metrics().counter("index_cache_misses", "Footers and sidecars read from the store", () ->
+                    (double) lake.openFiles().stats().missCount());
+        }));
+
+        Optional<TrinoHost> trino = Optional.empty();
+        if (role.runsTrino()) {
+            FreshRows remote = new RemoteFreshRows(tokens);
+            FreshRows freshRows =
+                    (after, version) -> ingester.filter(own -> own.walId().equals(after.walId()))
+                            .map(FreshRows.class::cast)
+                            .orElse(remote)
+                            .read(after, version);
+            trino = Optional.of(TrinoHost.start(
+                    new TrinoHost.Options(
+                            listeners.sql(),
+                            host,
+                            certificate,
+                            secret,
+                            folder.run().resolve("trino"),
+                            settings.trino()),
+                    lake,
+                    freshRows,
+                    authenticator));
+        }
+        String workerUrl = trino.filter(_ -> role == Role.WORKER)
+                .map(own -> own.internalUri().toString())
+                .orElse("");
+        keep(new Membership(
                 lake,
-                ingester,
-                authenticator);
+                new Nodes.Node(UUID.randomUUID().toString(), role.toString(), listeners.httpUrl(host), workerUrl),
+                trino.filter(_ -> role.includes(Role.COORDINATOR)).map(own -> own::announce)));
         server.announce(folder);
         started.push(() -> Files.deleteIfExists(folder.localServer()));
         ready = true;
+    }
+
+    private Lake openLake() throws IOException {
+        boolean alone = settings.catalog().getUrl().isEmpty();
+        if (alone) {
+            Ballast ballast = new Ballast(folder.ballast(), new Disk(folder.root(), settings.lake()));
+            ballast.adjust();
+            keep(new Periodic("ballast", BALLAST_INTERVAL, ballast::adjust));
+        }
+        Lake lake = settings.openLake(keep(settings.openDatabase(folder)), folder);
+        new Descriptions(lake).attach();
+        if (alone) {
+            // The catalog lies in the folder that we have locked, so whoever held a lease has gone.
+            lake.catalog().expireLeases();
+        }
+        return lake;
+    }
+
+    private <T extends AutoCloseable> T keep(T part) {
+        started.push(part);
+        return part;
     }
 
     private void keepNativeLibrariesInFolder() throws IOException {

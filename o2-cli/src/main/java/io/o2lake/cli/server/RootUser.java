@@ -1,6 +1,8 @@
 package io.o2lake.cli.server;
 
+import io.o2lake.catalog.Secrets;
 import io.o2lake.cli.CommandException;
+import io.o2lake.cli.Settings;
 import io.o2lake.host.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +25,7 @@ record RootUser(String email, String password, String passwordSource) {
             return new RootUser(email, given.get(), "the password in " + PASSWORD);
         }
         if (!Files.exists(passwordFile) || Settings.readSecret(passwordFile).isEmpty()) {
-            PrivateFiles.write(passwordFile, PrivateFiles.newSecret() + "\n");
+            PrivateFiles.write(passwordFile, Secrets.generate() + "\n");
         }
         return new RootUser(email, Settings.readSecret(passwordFile), "the password in " + passwordFile);
     }

@@ -2,6 +2,8 @@ package io.o2lake.format.arrow;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.o2lake.format.column.Blocks;
@@ -16,12 +18,14 @@ import io.trino.spi.block.LongArrayBlock;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.block.VariableWidthBlock;
 import io.trino.spi.predicate.Domain;
+import io.trino.spi.type.BigintType;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.arrow.flatbuf.Buffer;
 import org.apache.arrow.flatbuf.DictionaryBatch;
@@ -106,6 +110,19 @@ public final class ArrowBatch implements Rows {
     @Override
     public Map<String, ColumnType> columns() {
         return columns;
+    }
+
+    /** The narrowest types that hold the batch's values, as a stream's schema has them. */
+    public Map<String, ColumnType> schemaColumns() {
+        return ImmutableMap.copyOf(Maps.transformEntries(
+                columns, (name, type) -> type == ColumnType.BIGINT ? integerType(column(name)) : type));
+    }
+
+    private static ColumnType integerType(Block integers) {
+        return IntStream.range(0, integers.getPositionCount())
+                .filter(row -> !integers.isNull(row))
+                .mapToObj(row -> ColumnType.ofInteger(BigintType.BIGINT.getLong(integers, row)))
+                .reduce(ColumnType.BIGINT, ColumnType::widen);
     }
 
     @Override

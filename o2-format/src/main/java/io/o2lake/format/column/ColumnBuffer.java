@@ -24,13 +24,18 @@ public final class ColumnBuffer {
     private final LongArrayList numbers = new LongArrayList();
     private ColumnType type;
     // Value id + 1, so that rows never set are null.
-    private int[] ids = new int[16];
+    private int[] ids;
     private int presentCount;
 
     /** Equal texts are stored once while there are at most {@code maxDistinct} different ones. */
     public ColumnBuffer(ColumnType type, int maxDistinct) {
+        this(type, maxDistinct, 16);
+    }
+
+    public ColumnBuffer(ColumnType type, int maxDistinct, int expectedRows) {
         this.type = type;
         this.texts = new TextTable(maxDistinct);
+        this.ids = new int[expectedRows];
     }
 
     public void setText(int row, byte[] source, int offset, int length) {

@@ -1,9 +1,12 @@
 package io.o2lake.format.column;
 
+import io.o2lake.format.RowGroupLimits;
 import io.trino.spi.block.Block;
 import io.trino.spi.predicate.Domain;
 import java.io.IOException;
 import java.util.Map;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 
 /** A run of stored rows, numbered from zero: a Parquet row group or an Arrow batch. For one thread at a time. */
 public interface Rows {
@@ -15,8 +18,17 @@ public interface Rows {
     /** Holds every value of a stored column, in the stored type. */
     Domain bounds(String column);
 
-    /** Starts reading a stored column at the given rows, which ascend. Only their pages are read. */
+    /** Starts reading a stored column at the given rows, which ascend and are at least one. Only their pages are read. */
     Cursor read(String column, int[] rows) throws IOException;
+
+    /** Gives all of a stored column in blocks, each with the number of its first row. */
+    default void readAll(String column, ObjIntConsumer<Block> action) throws IOException {
+        int step = 8 * RowGroupLimits.BLOCK_ROWS;
+        Cursor cursor = read(column, IntStream.range(0, rowCount()).toArray());
+        for (int row = 0; row < rowCount(); row += step) {
+            action.accept(cursor.next(Math.min(step, rowCount() - row)), row);
+        }
+    }
 
     /** Hands out the values of the chosen rows in order. */
     interface Cursor {

@@ -6,17 +6,18 @@ import com.fasterxml.jackson.annotation.JsonFormat;
 import com.google.common.collect.Iterables;
 import io.o2lake.format.column.Casts;
 import io.o2lake.format.column.ColumnType;
+import io.trino.parquet.metadata.ColumnChunkMetadata;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.Type;
+import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.parquet.column.statistics.Statistics;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
@@ -43,22 +44,24 @@ public record ColumnBounds(Map<String, Bound> columns) {
         }
     }
 
-    static ColumnBounds of(ParquetMetadata footer) {
-        Map<String, Statistics<?>> merged = new LinkedHashMap<>();
-        for (BlockMetaData rowGroup : footer.getBlocks()) {
-            for (ColumnChunkMetaData chunk : Iterables.limit(rowGroup.getColumns(), MAX_COLUMNS)) {
-                merged.computeIfAbsent(
-                                chunk.getPrimitiveType().getName(),
-                                _ -> Statistics.createStats(chunk.getPrimitiveType()))
-                        .mergeStatistics(chunk.getStatistics());
-            }
-        }
+    static ColumnBounds of(Collection<String> columns, Function<String, List<ColumnChunkMetadata>> chunks) {
         Map<String, Bound> bounds = new LinkedHashMap<>();
-        merged.forEach((name, statistics) -> bound(statistics).ifPresent(bound -> bounds.put(name, bound)));
+        for (String name : Iterables.limit(columns, MAX_COLUMNS)) {
+            bound(chunks.apply(name)).ifPresent(bound -> bounds.put(name, bound));
+        }
         return new ColumnBounds(bounds);
     }
 
-    static Optional<Bound> bound(Statistics<?> statistics) {
+    /** Empty if the chunks have no values, or values that their statistics do not enclose, such as NaN. */
+    static Optional<Bound> bound(List<ColumnChunkMetadata> chunks) {
+        Statistics<?> statistics = Statistics.createStats(chunks.getFirst().getPrimitiveType());
+        for (ColumnChunkMetadata chunk : chunks) {
+            if (!chunk.getStatistics().hasNonNullValue()
+                    && chunk.getStatistics().getNumNulls() != chunk.getValueCount()) {
+                return Optional.empty();
+            }
+            statistics.mergeStatistics(chunk.getStatistics());
+        }
         if (!statistics.hasNonNullValue()) {
             return Optional.empty();
         }

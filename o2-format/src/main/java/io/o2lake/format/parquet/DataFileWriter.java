@@ -3,14 +3,16 @@ package io.o2lake.format.parquet;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.io.CountingOutputStream;
+import io.o2lake.format.BufferedRanges;
 import io.o2lake.format.Compressor;
+import io.o2lake.format.RangeReader;
 import io.o2lake.format.RowGroupLimits;
 import io.o2lake.format.column.Casts;
 import io.o2lake.format.column.ColumnBuffer;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.column.OwnColumns;
 import io.o2lake.format.record.StreamSettings;
+import io.o2lake.format.sidecar.Sidecar;
 import io.o2lake.format.sidecar.SidecarWriter;
 import io.o2lake.format.sidecar.TextIndexer;
 import io.o2lake.format.text.FullText;
@@ -21,11 +23,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.io.DelegatingPositionOutputStream;
-import org.apache.parquet.io.OutputFile;
-import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 
@@ -44,6 +44,7 @@ public final class DataFileWriter implements AutoCloseable {
     private final List<String> textSources;
     private final MessageType schema;
     private final Compressor compressor;
+    private final FileSink sink;
     private final ParquetFileWriter file;
     private final ColumnChunkWriter chunks;
     private final SidecarWriter sidecar;
@@ -63,19 +64,13 @@ public final class DataFileWriter implements AutoCloseable {
                 columns.entrySet().stream()
                         .<Type>map(column -> ParquetTypes.toParquet(column.getKey(), column.getValue()))
                         .toList());
+        this.sink = new FileSink(data);
         this.file = new ParquetFileWriter(
-                outputFile(data),
-                schema,
-                ParquetFileWriter.Mode.CREATE,
-                0,
-                0,
-                PAGE_BOUND_BYTES,
-                CHUNK_BOUND_BYTES,
-                false);
+                sink, schema, ParquetFileWriter.Mode.CREATE, 0, 0, PAGE_BOUND_BYTES, CHUNK_BOUND_BYTES, false);
         file.start();
         this.compressor = new Compressor(compressionLevel);
         this.chunks = new ColumnChunkWriter(file, compressor);
-        this.sidecar = new SidecarWriter(index, textSources, compressor);
+        this.sidecar = new SidecarWriter(index, settings, textSources, compressor);
     }
 
     public void writeRowGroup(int rowCount, ColumnSource source) throws IOException {
@@ -106,64 +101,54 @@ public final class DataFileWriter implements AutoCloseable {
         file.startBlock(rowCount);
         for (ColumnDescriptor descriptor : schema.getColumns()) {
             String name = descriptor.getPath()[0];
-            ColumnBuffer column = loaded.remove(name);
-            chunks.write(descriptor, column == null ? load(name, rowCount, source) : column, order);
+            ColumnBuffer kept = loaded.remove(name);
+            ColumnBuffer column = kept == null ? load(name, rowCount, source) : kept;
+            chunks.write(descriptor, column, order);
+            sidecar.addColumn(name, column);
+        }
+        file.endBlock();
+    }
+
+    /**
+     * Adds a row group of another file without decoding it. Its columns are stored as this file's are, and its
+     * sidecar's section is {@link Sidecar#isCurrent current}.
+     */
+    public void copyRowGroup(DataFile input, int rowGroup, RangeReader data, Sidecar index, RangeReader indexData)
+            throws IOException {
+        int rowCount = input.rowCount(rowGroup);
+        RangeReader pages = new BufferedRanges(data);
+        RangeReader columnIndexes = new BufferedRanges(data);
+        sidecar.copyRowGroup(index, rowGroup, indexData);
+        file.startBlock(rowCount);
+        for (ColumnDescriptor descriptor : schema.getColumns()) {
+            String name = descriptor.getPath()[0];
+            if (input.columns().containsKey(name)) {
+                ChunkCopier.copy(input, input.chunk(rowGroup, name), pages, columnIndexes, descriptor, file);
+            } else {
+                ColumnBuffer nulls = load(name, rowCount, (_, _) -> {});
+                chunks.write(descriptor, nulls, new int[rowCount]);
+                sidecar.addColumn(name, nulls);
+            }
         }
         file.endBlock();
     }
 
     private ColumnBuffer load(String name, int rowCount, ColumnSource source) throws IOException {
-        ColumnBuffer column = new ColumnBuffer(requireNonNull(columns.get(name)), Math.max(rowCount / 8, 16));
+        ColumnBuffer column = new ColumnBuffer(requireNonNull(columns.get(name)), Math.max(rowCount / 8, 16), rowCount);
         source.fill(name, column);
         return column;
     }
 
-    /** Completes both files, and returns the bounds of the data file's columns. */
-    public ColumnBounds finish(Map<String, String> footerEntries) throws IOException {
+    /** Completes both files, and returns the data file's footer. */
+    public DataFile finish(Map<String, String> footerEntries) throws IOException {
         sidecar.finish();
-        Map<String, String> footer = new HashMap<>(footerEntries);
+        Map<String, String> footer = new TreeMap<>(footerEntries);
         footer.put(DataFile.VERSION_KEY, Integer.toString(DataFile.VERSION));
-        file.end(footer);
-        return ColumnBounds.of(file.getFooter());
+        return sink.finish(file, footer);
     }
 
     @Override
     public void close() {
         compressor.close();
-    }
-
-    private static OutputFile outputFile(OutputStream out) {
-        CountingOutputStream counted = new CountingOutputStream(out);
-        return new OutputFile() {
-            @Override
-            public PositionOutputStream create(long blockSizeHint) {
-                return new DelegatingPositionOutputStream(counted) {
-                    @Override
-                    public long getPos() {
-                        return counted.getCount();
-                    }
-
-                    @Override
-                    public void close() {
-                        // The stream is the caller's.
-                    }
-                };
-            }
-
-            @Override
-            public PositionOutputStream createOrOverwrite(long blockSizeHint) {
-                return create(blockSizeHint);
-            }
-
-            @Override
-            public boolean supportsBlockSize() {
-                return false;
-            }
-
-            @Override
-            public long defaultBlockSize() {
-                return 0;
-            }
-        };
     }
 }

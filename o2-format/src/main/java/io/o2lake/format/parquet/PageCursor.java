@@ -16,7 +16,6 @@ import io.trino.parquet.ParquetDataSourceId;
 import io.trino.parquet.ParquetReaderOptions;
 import io.trino.parquet.PrimitiveField;
 import io.trino.parquet.metadata.ColumnChunkMetadata;
-import io.trino.parquet.metadata.IndexReference;
 import io.trino.parquet.reader.ChunkedInputStream;
 import io.trino.parquet.reader.ColumnReader;
 import io.trino.parquet.reader.ColumnReaderFactory;
@@ -30,7 +29,6 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.format.PageLocation;
-import org.apache.parquet.format.Util;
 import org.apache.parquet.internal.column.columnindex.OffsetIndexBuilder;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type.Repetition;
@@ -55,13 +53,13 @@ final class PageCursor implements Rows.Cursor {
     private int handedOut;
     private int decodedTo;
 
-    PageCursor(RangeReader source, ColumnChunkMetadata chunk, int rowCount, int[] rows) throws IOException {
+    PageCursor(RangeReader source, ColumnChunkMetadata chunk, List<PageLocation> pages, int rowCount, int[] rows)
+            throws IOException {
         this.source = source;
         this.positions = new int[rows.length];
         PrimitiveType primitive = chunk.getPrimitiveType();
         this.type = ParquetTypes.fromParquet(primitive);
 
-        List<PageLocation> pages = pageLocations(chunk.getOffsetIndexReference());
         List<ChunkReader> ranges = new ArrayList<>();
         OffsetIndexBuilder chosenPages = OffsetIndexBuilder.getBuilder();
         // The dictionary, if there is one, lies before the first page.
@@ -106,15 +104,6 @@ final class PageCursor implements Rows.Cursor {
             reader.setPageReader(pageReader, Optional.empty());
         } catch (RuntimeException e) {
             throw failure(e);
-        }
-    }
-
-    private List<PageLocation> pageLocations(IndexReference index) throws IOException {
-        Slice bytes = source.read(index.getOffset(), index.getLength());
-        try {
-            return Util.readOffsetIndex(bytes.getInput()).page_locations;
-        } catch (IOException e) {
-            throw new UnreadableDataException(source.name() + " has a damaged page index", e);
         }
     }
 

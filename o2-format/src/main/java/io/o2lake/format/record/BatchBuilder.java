@@ -34,6 +34,7 @@ public final class BatchBuilder {
     static final class Slot {
         private final String name;
         private @Nullable ColumnBuffer column;
+        private @Nullable ColumnType pinned;
         private boolean overflows;
         // The name is taken in this row and all before it.
         private int takenThrough = -1;
@@ -49,6 +50,7 @@ public final class BatchBuilder {
 
     private final ColumnQuota quota;
     private final StreamSettings settings;
+    private final int retentionDays;
     private final long arrivalMicros;
     private final Consumer<EncodedBatch> output;
     private final Map<String, Slot> slots = new HashMap<>();
@@ -61,9 +63,14 @@ public final class BatchBuilder {
     private long bytesSinceRoot;
 
     public BatchBuilder(
-            Set<String> existingColumns, StreamSettings settings, Instant arrival, Consumer<EncodedBatch> output) {
+            Set<String> existingColumns,
+            StreamSettings settings,
+            int defaultRetentionDays,
+            Instant arrival,
+            Consumer<EncodedBatch> output) {
         this.quota = new ColumnQuota(existingColumns, settings);
         this.settings = settings;
+        this.retentionDays = settings.retentionDaysOr(defaultRetentionDays);
         this.arrivalMicros = ChronoUnit.MICROS.between(Instant.EPOCH, arrival);
         this.output = output;
     }
@@ -128,9 +135,9 @@ public final class BatchBuilder {
             if (source >= 0) {
                 setText(OwnColumns.TIMESTAMP_RAW, fields.asText(source).getBytes(UTF_8));
             }
-        } else if ((arrivalMicros - micros) / DAY_MICROS >= settings.retentionDays()) {
+        } else if ((arrivalMicros - micros) / DAY_MICROS >= retentionDays) {
             throw new BadRecordException("its time, %s, is older than the stream's retention of %s days"
-                    .formatted(Instant.EPOCH.plus(micros, ChronoUnit.MICROS), settings.retentionDays()));
+                    .formatted(Instant.EPOCH.plus(micros, ChronoUnit.MICROS), retentionDays));
         }
         column(OwnColumns.TIMESTAMP, ColumnType.BIGINT).setNumber(row, ColumnType.BIGINT, micros);
         return sourceRank < Key.FIRST_ORDINARY_TIME_RANK ? source : -1;
@@ -148,16 +155,23 @@ public final class BatchBuilder {
         }
         slot.takenThrough = row;
         ColumnBuffer column = slot.column;
-        if (column == null) {
-            slot.overflows = slot.overflows || !quota.admit(slot.name);
-            if (slot.overflows) {
-                overflow.put(slot.name, fields.asText(field));
-                return;
-            }
-            column = column(slot.name, fields.type(field));
-            slot.column = column;
+        if (column == null || slot.pinned != null) {
+            addUnusualField(slot, fields, field);
+        } else {
+            fields.copyTo(column, row, field);
         }
-        fields.copyTo(column, row, field);
+    }
+
+    /** The first of its name in the batch, or one that has no column or a pinned type. */
+    private void addUnusualField(Slot slot, Fields fields, int field) {
+        slot.overflows = slot.overflows || !quota.admit(slot.name);
+        slot.pinned = settings.pinnedTypes().get(slot.name);
+        if (slot.overflows || (slot.pinned != null && !fields.convert(field, slot.pinned))) {
+            overflow.put(slot.name, fields.asText(field));
+            return;
+        }
+        slot.column = column(slot.name, fields.type(field));
+        fields.copyTo(slot.column, row, field);
     }
 
     private Slot firstFreeVariant(Slot taken) {

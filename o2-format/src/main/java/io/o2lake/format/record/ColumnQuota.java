@@ -1,5 +1,7 @@
 package io.o2lake.format.record;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.o2lake.format.column.OwnColumns;
 import java.util.HashSet;
 import java.util.Set;
@@ -18,8 +20,22 @@ public final class ColumnQuota {
         this.settings = settings;
     }
 
+    /** Refuses a name that a user may not give to a column. */
+    public static void checkName(String name) {
+        checkArgument(!OwnColumns.NAMES.contains(name), "%s is one of the product's own columns", name);
+        checkArgument(
+                name.codePointCount(0, name.length()) <= MAX_NAME_LENGTH,
+                "A column's name has at most %s characters",
+                MAX_NAME_LENGTH);
+    }
+
     /** Whether the field has a column or, from now on, gets one. */
     public boolean admit(String name) {
+        if (!settings.definedFields().isEmpty()
+                && !settings.definedFields().contains(name)
+                && !settings.alwaysHasColumn(name)) {
+            return false;
+        }
         if (existing.contains(name) || added.contains(name) || OwnColumns.NAMES.contains(name)) {
             return true;
         }

@@ -40,6 +40,14 @@ public final class Fields {
         add(key, ColumnType.VARCHAR, 0, encode(characters, offset, length));
     }
 
+    /** Adds text that is UTF-8 already. */
+    public void addText(Key key, byte[] utf8, int offset, int length) {
+        int start = textEnds[size];
+        text = ArrayUtil.grow(text, start + length);
+        System.arraycopy(utf8, offset, text, start, length);
+        add(key, ColumnType.VARCHAR, 0, start + length);
+    }
+
     private int encode(char[] characters, int offset, int length) {
         int start = textEnds[size];
         text = ArrayUtil.grow(text, start + length);
@@ -102,6 +110,25 @@ public final class Fields {
         return types[field] == ColumnType.VARCHAR
                 ? new String(text, textEnds[field], textEnds[field + 1] - textEnds[field], UTF_8)
                 : Casts.toText(types[field], numbers[field]);
+    }
+
+    /** Makes a field fit a column of the type, as "404" fits bigint, unless that would change its text. */
+    boolean convert(int field, ColumnType type) {
+        if (type.widen(types[field]).isStoredLike(type)) {
+            return true;
+        }
+        String written = asText(field);
+        try {
+            long bits = Casts.fromText(type, written);
+            if (!Casts.toText(type, bits).equals(written)) {
+                return false;
+            }
+            numbers[field] = bits;
+            types[field] = type == ColumnType.BIGINT ? ColumnType.ofInteger(bits) : type;
+            return true;
+        } catch (NumberFormatException _) {
+            return false;
+        }
     }
 
     void copyTo(ColumnBuffer column, int row, int field) {

@@ -1,6 +1,7 @@
 package io.o2lake.format.record;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -14,6 +15,7 @@ import java.io.CharArrayWriter;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one JSON object into flat {@link Fields}, with no tree and no object for each value. */
 public final class JsonFlattener {
@@ -27,8 +29,7 @@ public final class JsonFlattener {
     private static final int DOUBLE_DIGITS = 17;
     private static final String TOO_LARGE = "it is larger than the limit of 16 MiB a record";
 
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .disable(JsonFactory.Feature.CHARSET_DETECTION)
+    private static final RecordParser.Factory JSON = new RecordParser.Factory(new JsonFactoryBuilder()
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
@@ -38,18 +39,17 @@ public final class JsonFlattener {
                     .maxNestingDepth(MAX_NESTING)
                     .maxStringLength(MAX_RECORD_BYTES)
                     .maxNumberLength(MAX_RECORD_BYTES)
-                    .build())
-            .build();
+                    .build()));
 
     private final Fields fields = new Fields();
     private long keyBytes;
 
-    public static JsonParser parser(byte[] json, int start, int end) throws IOException {
-        return JSON.createParser(json, start, end - start);
+    static RecordParser parser(byte[] json, int start, int end) {
+        return JSON.open(json, start, end);
     }
 
     /** Reads the object that the parser is about to start. The result is valid until the next call. */
-    public Fields read(JsonParser json, Key root) throws BadRecordException, IOException {
+    Fields read(RecordParser json, Key root) throws BadRecordException, IOException {
         fields.clear();
         keyBytes = 0;
         try {
@@ -81,17 +81,28 @@ public final class JsonFlattener {
         }
     }
 
-    private void readObject(JsonParser json, Key parent) throws IOException, BadRecordException {
-        Key key = null;
-        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-            key = parent.child(name, key);
+    private static @Nullable Key nextKey(RecordParser json, Key parent, @Nullable Key previous) throws IOException {
+        Key guess = parent.guess(previous);
+        if (guess == null) {
+            json.nextToken();
+        } else if (json.nextFieldName(guess.sent())) {
+            return guess;
+        }
+        return json.hasToken(JsonToken.FIELD_NAME) ? parent.child(json.currentName(), previous) : null;
+    }
+
+    private void readObject(RecordParser json, Key parent) throws IOException, BadRecordException {
+        for (Key key = nextKey(json, parent, null); key != null; key = nextKey(json, parent, key)) {
             keyBytes += key.name().length() + KEY_OVERHEAD_BYTES;
             if (keyBytes > MAX_FLATTENED_KEY_BYTES) {
                 throw new BadRecordException("its keys, once flattened, take more than the limit of 64 MiB");
             }
             JsonToken token = json.nextToken();
             if (token == JsonToken.VALUE_STRING) {
-                addAsWritten(json, key);
+                if (!json.addVerbatim(key, fields)) {
+                    addAsWritten(json, key);
+                }
+                checkSize(fields.textBytes() / 2);
             } else if (token == JsonToken.START_OBJECT
                     && key.depth() < FLATTENED_LEVELS
                     && key.timeRank() >= Key.FIRST_ORDINARY_TIME_RANK) {

@@ -2,7 +2,6 @@ package io.o2lake.format.record;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.google.common.base.Utf8;
 import io.airlift.slice.SliceUtf8;
 import java.io.IOException;
@@ -20,7 +19,7 @@ public final class JsonRecords {
     private final BatchBuilder batches;
     private final JsonFraming framing;
     private final JsonFlattener flattener = new JsonFlattener();
-    private @Nullable JsonParser parser;
+    private @Nullable RecordParser parser;
     private int parserStart;
     private int parsedTo;
 

@@ -1,5 +1,6 @@
 package io.o2lake.format.record;
 
+import com.fasterxml.jackson.core.io.SerializedString;
 import io.o2lake.format.text.Characters;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +16,7 @@ public final class Key {
     /** The time keys before this rank exist only to give the time, so they do not stay as columns. */
     static final int FIRST_ORDINARY_TIME_RANK = 2;
 
-    private final String sent;
+    private final SerializedString sent;
     private final String name;
     private final int depth;
     private final int timeRank;
@@ -27,7 +28,7 @@ public final class Key {
     BatchBuilder.@Nullable Slot slot;
 
     private Key(String sent, String name, int depth) {
-        this.sent = sent;
+        this.sent = new SerializedString(sent);
         this.name = name;
         this.depth = depth;
         this.timeRank = depth == 1 && TIME_KEYS.contains(sent) ? TIME_KEYS.indexOf(sent) : NOT_TIME;
@@ -37,12 +38,18 @@ public final class Key {
         return new Key("", "", 0);
     }
 
+    /** The key of this object that followed {@code previous} last time. */
+    @Nullable
+    Key guess(@Nullable Key previous) {
+        return previous == null ? firstChild : previous.nextSibling;
+    }
+
+    SerializedString sent() {
+        return sent;
+    }
+
     /** The key {@code sent} inside this object, where it follows {@code previous}. */
     public Key child(String sent, @Nullable Key previous) {
-        Key guess = previous == null ? firstChild : previous.nextSibling;
-        if (guess != null && guess.sent.equals(sent)) {
-            return guess;
-        }
         if (children == null) {
             children = new HashMap<>();
         }

@@ -70,7 +70,8 @@ public final class PatternIndex {
     /** Every pattern, which is every row that has text. */
     FixedBitSet all() {
         FixedBitSet patterns = new FixedBitSet(patternCount + 1);
-        patterns.set(TextIndexer.NO_TEXT + 1, patternCount + 1);
+        patterns.set(0, patternCount + 1);
+        patterns.clear(TextIndexer.NO_TEXT);
         return patterns;
     }
 

@@ -1,28 +1,29 @@
 package io.o2lake.format.sidecar;
 
 import static io.airlift.slice.Slices.utf8Slice;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import io.airlift.slice.Slice;
-import io.airlift.slice.Slices;
 import io.o2lake.format.RangeReader;
 import io.o2lake.format.UnreadableDataException;
+import io.o2lake.format.record.StreamSettings;
+import io.o2lake.format.text.FullText;
 import io.o2lake.format.text.TextQuery;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.lucene.store.ByteArrayDataInput;
-import org.apache.lucene.store.ByteBuffersDataOutput;
 
 /** An opened sidecar: its trailer, from which sections are read on demand. Safe for many threads. */
 public final class Sidecar {
     static final int VERSION = 1;
     static final Slice MAGIC = utf8Slice("O2IX");
-
-    /** The compressed patterns lie at {@code position}, and the id buckets after them. */
-    record Section(long position, int rowCount, int compressedLength, int patternsLength, IdIndex ids) {}
 
     private final List<String> sources = new ArrayList<>();
     private final List<Section> sections = new ArrayList<>();
@@ -34,46 +35,22 @@ public final class Sidecar {
         if (versionOffset < 0) {
             throw new UnreadableDataException(source.name() + " has no trailer");
         }
-        UnreadableDataException.checkVersion(source.name(), trailer.getInt(versionOffset), VERSION);
-        ByteArrayDataInput in = new ByteArrayDataInput(
-                Checksums.verify(trailer.slice(0, versionOffset), source).getBytes());
+        // Every version's trailer ends with a checksum that covers the version, so damage never passes for a newer one.
+        Slice checked = Checksums.verify(trailer.slice(0, versionOffset + 4), source);
+        int end = checked.length() - Integer.BYTES;
+        if (end < 0) {
+            throw new UnreadableDataException(source.name() + " has no trailer");
+        }
+        UnreadableDataException.checkVersion(source.name(), checked.getInt(end), VERSION);
+        ByteArrayDataInput in = new ByteArrayDataInput(checked.getBytes(0, end));
         for (int count = in.readVInt(); count > 0; count--) {
             sources.add(in.readString());
         }
-        for (long position = 0; !in.eof(); ) {
-            Section section = new Section(position, in.readVInt(), in.readVInt(), in.readVInt(), readIds(in));
-            sections.add(section);
-            position += section.compressedLength() + section.ids().length();
+        while (!in.eof()) {
+            sections.add(
+                    Section.read(sections.isEmpty() ? 0 : sections.getLast().end(), in));
         }
-        retainedBytes = trailer.length() * 3 + 256;
-    }
-
-    private static IdIndex readIds(ByteArrayDataInput in) {
-        int keyCount = in.readVInt();
-        int[] bucketEnds = new int[IdIndex.bucketCount(keyCount)];
-        for (int bucket = 0, end = 0; bucket < bucketEnds.length; bucket++) {
-            end += in.readVInt();
-            bucketEnds[bucket] = end;
-        }
-        return new IdIndex(keyCount, bucketEnds);
-    }
-
-    static Slice encodeTrailer(List<String> sources, List<Section> sections) throws IOException {
-        ByteBuffersDataOutput out = new ByteBuffersDataOutput();
-        out.writeVInt(sources.size());
-        sources.forEach(out::writeString);
-        for (Section section : sections) {
-            out.writeVInt(section.rowCount());
-            out.writeVInt(section.compressedLength());
-            out.writeVInt(section.patternsLength());
-            out.writeVInt(section.ids().keyCount());
-            int start = 0;
-            for (int end : section.ids().bucketEnds()) {
-                out.writeVInt(end - start);
-                start = end;
-            }
-        }
-        return Slices.wrappedBuffer(out.toArrayCopy());
+        retainedBytes = trailer.length() * 3 + 512 * sections.size();
     }
 
     /** Whether this indexes exactly the given columns' text. If not, it says nothing about a search of them. */
@@ -81,17 +58,33 @@ public final class Sidecar {
         return Set.copyOf(sources).equals(Set.copyOf(textSources));
     }
 
+    /** Whether a row group with these columns has all the indexes that the settings ask for. */
+    public boolean isCurrent(int rowGroup, StreamSettings settings, Set<String> columns) {
+        Map<String, IdIndex> values = sections.get(rowGroup).values();
+        return covers(FullText.sources(settings, columns))
+                && columns.stream()
+                        .allMatch(column -> Precision.of(column, settings)
+                                .equals(Optional.ofNullable(values.get(column)).map(IdIndex::precision)));
+    }
+
     public int retainedBytes() {
         return retainedBytes;
+    }
+
+    Section section(int rowGroup) {
+        return sections.get(rowGroup);
     }
 
     /** Reads a row group's patterns, which are worth keeping between queries. */
     public PatternIndex readPatterns(int rowGroup, RangeReader source) throws IOException {
         Section section = sections.get(rowGroup);
+        return new PatternIndex(decompressPatterns(section, source), section.rowCount());
+    }
+
+    private static byte[] decompressPatterns(Section section, RangeReader source) throws IOException {
         try {
-            byte[] compressed =
-                    source.read(section.position(), section.compressedLength()).getBytes();
-            return new PatternIndex(Zstd.decompress(compressed, section.patternsLength()), section.rowCount());
+            return Zstd.decompress(
+                    source.read(section.position(), section.compressedLength()).getBytes(), section.patternsLength());
         } catch (ZstdException e) {
             throw new UnreadableDataException(source.name() + " is damaged: " + e.getMessage(), e);
         }
@@ -100,9 +93,33 @@ public final class Sidecar {
     public TextSearch.Candidates search(TextQuery query, int rowGroup, PatternIndex patterns, RangeReader source)
             throws IOException {
         Section section = sections.get(rowGroup);
-        return TextSearch.search(
-                query,
-                patterns,
-                key -> section.ids().blocks(key, source, section.position() + section.compressedLength()));
+        return TextSearch.search(query, patterns, key -> section.ids().blocks(key, source, section.idsPosition()));
+    }
+
+    /** One bit for each block of a row group in which the column may have one of the values, given as their text. */
+    public long blocksWithAny(int rowGroup, String column, Collection<String> values, RangeReader source)
+            throws IOException {
+        Section section = sections.get(rowGroup);
+        IdIndex index = section.values().get(column);
+        if (index == null) {
+            return IdIndex.ALL_BLOCKS;
+        }
+        long position = section.valuesPosition(column);
+        long blocks = 0;
+        for (String value : values) {
+            byte[] text = value.getBytes(UTF_8);
+            blocks |= index.blocks(IdIndex.valueKey(text, 0, text.length), source, position);
+        }
+        return blocks;
+    }
+
+    /** Reads a row group's section whole, and throws if any of it is damaged. */
+    public void verify(int rowGroup, RangeReader source) throws IOException {
+        Section section = sections.get(rowGroup);
+        decompressPatterns(section, source);
+        section.ids().verify(source, section.idsPosition());
+        for (Map.Entry<String, IdIndex> index : section.values().entrySet()) {
+            index.getValue().verify(source, section.valuesPosition(index.getKey()));
+        }
     }
 }

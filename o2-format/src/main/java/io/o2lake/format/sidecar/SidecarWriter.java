@@ -1,47 +1,113 @@
 package io.o2lake.format.sidecar;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceOutput;
+import io.airlift.slice.Slices;
 import io.o2lake.format.Compressor;
+import io.o2lake.format.RangeReader;
+import io.o2lake.format.RowGroupLimits;
+import io.o2lake.format.column.Casts;
+import io.o2lake.format.column.ColumnBuffer;
+import io.o2lake.format.column.ColumnType;
+import io.o2lake.format.record.StreamSettings;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
+import org.apache.lucene.store.ByteBuffersDataOutput;
 
 /** Writes a sidecar: a section for each row group, then a trailer that finds them. */
 public final class SidecarWriter {
     private final OutputStream out;
+    private final StreamSettings settings;
     private final List<String> sources;
     private final Compressor compressor;
-    private final List<Sidecar.Section> sections = new ArrayList<>();
+    private final List<Section> sections = new ArrayList<>();
+    private byte[] blocksOfRows = new byte[0];
     private long position;
 
     /** {@code sources} are the columns whose text is indexed. */
-    public SidecarWriter(OutputStream out, List<String> sources, Compressor compressor) {
+    public SidecarWriter(OutputStream out, StreamSettings settings, List<String> sources, Compressor compressor) {
         this.out = out;
+        this.settings = settings;
         this.sources = sources;
         this.compressor = compressor;
     }
 
-    /** {@code order} lists the indexer's rows as the row group stores them. */
+    /** Starts a section. {@code order} lists the indexer's rows as the row group stores them. */
     public void addRowGroup(TextIndexer text, int[] order) throws IOException {
         Slice patterns = PatternIndexWriter.write(text.patterns(), text.rowPatterns(), order);
         SliceOutput section = new DynamicSliceOutput(patterns.length()).appendBytes(compressor.compress(patterns));
         int compressedLength = section.size();
-        int[] storedRows = new int[order.length];
+        blocksOfRows = new byte[order.length];
         for (int stored = 0; stored < order.length; stored++) {
-            storedRows[order[stored]] = stored;
+            blocksOfRows[order[stored]] = (byte) (stored / RowGroupLimits.BLOCK_ROWS);
         }
-        IdIndex ids = text.ids().write(storedRows, section);
-        sections.add(new Sidecar.Section(position, order.length, compressedLength, patterns.length(), ids));
+        IdIndex ids = text.ids().write(Precision.BLOCKS, blocksOfRows, section);
+        sections.add(
+                new Section(position, order.length, compressedLength, patterns.length(), ids, new LinkedHashMap<>()));
         write(section.slice());
     }
 
+    /** Starts a section as a copy of another sidecar's, which must be {@link Sidecar#isCurrent current}. */
+    public void copyRowGroup(Sidecar sidecar, int rowGroup, RangeReader source) throws IOException {
+        Section from = sidecar.section(rowGroup);
+        sections.add(new Section(
+                position,
+                from.rowCount(),
+                from.compressedLength(),
+                from.patternsLength(),
+                from.ids(),
+                new LinkedHashMap<>(from.values())));
+        write(source.read(from.position(), Math.toIntExact(from.end() - from.position())));
+    }
+
+    /** Adds a column's values to the current section, if the settings ask for that. */
+    public void addColumn(String name, ColumnBuffer column) throws IOException {
+        Optional<Precision> precision = Precision.of(name, settings);
+        if (precision.isEmpty()) {
+            return;
+        }
+        IdIndexWriter index = new IdIndexWriter(column.valueCount());
+        long[] blocksOfValues = new long[column.valueCount()];
+        for (int row = 0; row < blocksOfRows.length; row++) {
+            int id = column.id(row);
+            if (id != ColumnBuffer.NULL && (blocksOfValues[id] >>> blocksOfRows[row] & 1) == 0) {
+                blocksOfValues[id] |= 1L << blocksOfRows[row];
+                index.add(key(column, id), row);
+            }
+        }
+        SliceOutput buckets = new DynamicSliceOutput(1024);
+        sections.getLast().values().put(name, index.write(precision.orElseThrow(), blocksOfRows, buckets));
+        write(buckets.slice());
+    }
+
+    private static long key(ColumnBuffer column, int id) {
+        if (column.type() == ColumnType.VARCHAR) {
+            return IdIndex.valueKey(
+                    column.texts().bytes(),
+                    column.texts().start(id),
+                    column.texts().length(id));
+        }
+        byte[] text = Casts.toText(column.type(), column.number(id)).getBytes(UTF_8);
+        return IdIndex.valueKey(text, 0, text.length);
+    }
+
     public void finish() throws IOException {
+        ByteBuffersDataOutput description = new ByteBuffersDataOutput();
+        description.writeVInt(sources.size());
+        sources.forEach(description::writeString);
+        for (Section section : sections) {
+            section.describe(description);
+        }
+        description.writeInt(Sidecar.VERSION);
         SliceOutput trailer = new DynamicSliceOutput(1024);
-        Checksums.append(trailer, Sidecar.encodeTrailer(sources, sections));
-        trailer.appendInt(Sidecar.VERSION);
+        Checksums.append(trailer, Slices.wrappedBuffer(description.toArrayCopy()));
         write(trailer.appendInt(trailer.size()).appendBytes(Sidecar.MAGIC).slice());
     }
 

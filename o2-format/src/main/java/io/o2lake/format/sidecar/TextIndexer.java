@@ -19,15 +19,17 @@ public final class TextIndexer {
 
     private final TextTable patterns = new TextTable(Integer.MAX_VALUE);
     private final int[] rowPatterns;
-    private final IdIndexWriter ids = new IdIndexWriter();
+    private final IdIndexWriter ids;
     private final Tokenizer tokens = new Tokenizer();
     private final BytesRefBuilder pattern = new BytesRefBuilder();
     private final Consumer<BytesRef> addTerm = this::addTerm;
     private int row;
-    private final IdKeys keys = new IdKeys(key -> ids.add(key, row));
+    private final IdKeys keys;
 
     public TextIndexer(Block text) {
         rowPatterns = new int[text.getPositionCount()];
+        ids = new IdIndexWriter(rowPatterns.length * 4);
+        keys = new IdKeys(key -> ids.add(key, row));
         VariableWidthBlock values = (VariableWidthBlock) text.getUnderlyingValueBlock();
         Slice raw = values.getRawSlice();
         for (; row < rowPatterns.length; row++) {

@@ -99,12 +99,7 @@ public final class TextSearch {
 
     private void keepBlocksWithKeys(FixedBitSet rows) throws IOException {
         for (int index = 0; index < pendingKeys.size() && !rows.scanIsEmpty(); index++) {
-            long blocks = ids.blocks(pendingKeys.getLong(index));
-            for (int start = 0; start < rows.length(); start += RowGroupLimits.BLOCK_ROWS, blocks >>>= 1) {
-                if ((blocks & 1) == 0) {
-                    rows.clear(start, Math.min(start + RowGroupLimits.BLOCK_ROWS, rows.length()));
-                }
-            }
+            RowGroupLimits.retainBlocks(rows, ids.blocks(pendingKeys.getLong(index)));
         }
         pendingKeys.clear();
     }

@@ -39,7 +39,7 @@ record Ingested(List<Map<String, Object>> rows, List<Instant> times, List<Encode
         // A server's buffer is longer than the body, and what lies beyond must not be read.
         byte[] buffer = Bytes.concat(body, json("'}]{'beyond':1}"));
         Refusals refusals = JsonRecords.read(
-                buffer, body.length, new BatchBuilder(existingColumns, settings, ARRIVAL, batches::add));
+                buffer, body.length, new BatchBuilder(existingColumns, settings, 3650, ARRIVAL, batches::add));
         Ingested ingested = new Ingested(new ArrayList<>(), new ArrayList<>(), batches, refusals);
         batches.forEach(batch -> ingested.addRows(new ArrowBatch(batch.arrow(), 0)));
         return ingested;

@@ -142,7 +142,7 @@ final class TestEventTime {
         assertThat(ingest(
                                 json("{'time':'2025-06-16T12:00:00Z'}{'time':'2000-01-01'}"),
                                 Set.of(),
-                                new StreamSettings(List.of(), 36_500))
+                                StreamSettings.DEFAULT.withRetentionDays(36_500))
                         .times())
                 .containsExactly(Instant.parse("2025-06-16T12:00:00Z"), Instant.parse("2000-01-01T00:00:00Z"));
     }
@@ -153,7 +153,7 @@ final class TestEventTime {
                 {'@timestamp':'2025-06-15T11:00:00Z','n':1}
                 {'@timestamp':'2025-06-08T11:59:59Z','n':2,'old':true}
                 {'@timestamp':'2025-06-08T12:00:01Z','n':3}
-                """), Set.of(), new StreamSettings(List.of(), 7));
+                """), Set.of(), StreamSettings.DEFAULT.withRetentionDays(7));
         assertThat(ingested.rows()).isEqualTo(Ingested.numbered(1, 3));
         assertThat(ingested.onlyReason()).contains("2025-06-08T11:59:59Z", "retention of 7 days");
         assertThat(ingested.batches().getFirst().columns()).containsOnlyKeys("_timestamp", "n");

@@ -1,5 +1,6 @@
 package io.o2lake.ingester.memtable;
 
+import io.o2lake.catalog.Wals;
 import io.o2lake.format.RowGroupLimits;
 import io.o2lake.lake.fresh.FreshBatch;
 import io.o2lake.lake.fresh.FreshRows;
@@ -49,12 +50,12 @@ public final class StreamBuffer {
     }
 
     public synchronized FreshRows.Reply read(long watermark, int schemaVersion) {
+        List<FreshBatch> held = batches.stream()
+                .map(Held::batch)
+                .filter(batch -> batch.firstSequence() > watermark && batch.schemaVersion() <= schemaVersion)
+                .toList();
         return new FreshRows.Reply(
-                publishedThrough,
-                batches.stream()
-                        .map(Held::batch)
-                        .filter(batch -> batch.firstSequence() > watermark && batch.schemaVersion() <= schemaVersion)
-                        .toList());
+                publishedThrough, held.isEmpty() ? 0 : held.getLast().lastSequence(), held);
     }
 
     /** The oldest batches, as many as make one row group within the size, and at least one if there is any. */
@@ -80,6 +81,10 @@ public final class StreamBuffer {
     /** How long the oldest row has waited, or 0 if there is none. */
     public synchronized long waitedNanos() {
         return batches.isEmpty() ? 0 : System.nanoTime() - batches.getFirst().sinceNanos();
+    }
+
+    public synchronized Wals.Backlog backlog() {
+        return new Wals.Backlog(rowCount, lastSequence());
     }
 
     public synchronized long decodedBytes() {

@@ -1,7 +1,5 @@
 package io.o2lake.ingester.protocol;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.linecorp.armeria.common.HttpHeaderNames;
@@ -12,7 +10,6 @@ import com.linecorp.armeria.server.ServiceRequestContext;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.format.record.JsonRecords;
 import io.o2lake.format.record.Refusals;
-import io.o2lake.http.ApiException;
 import io.o2lake.http.Body;
 import io.o2lake.http.BodyReceiver;
 import io.o2lake.http.MemoryBudget;
@@ -20,10 +17,9 @@ import io.o2lake.http.Replies;
 import io.o2lake.http.Routes;
 import io.o2lake.ingester.Ingester;
 import io.o2lake.ingester.Intake;
-import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 
-/** {@code _json}, {@code _multi} and {@code /node/flush}. */
+/** {@code _json} and {@code _multi}. */
 public final class IngestRoutes {
     private final Ingester ingester;
 
@@ -35,11 +31,10 @@ public final class IngestRoutes {
         IngestRoutes handlers = new IngestRoutes(ingester);
         routes.add(HttpMethod.POST, "/api/{org}/{stream}/_json", handlers::ingestJson);
         routes.add(HttpMethod.POST, "/api/{org}/{stream}/_multi", handlers::ingestJson);
-        routes.add(HttpMethod.PUT, "/node/flush", handlers::flush);
     }
 
     private CompletableFuture<HttpResponse> ingestJson(ServiceRequestContext context) {
-        StreamName stream = streamName(context);
+        StreamName stream = Routes.streamName(context);
         String encoding = context.request().headers().get(HttpHeaderNames.CONTENT_ENCODING, "");
         MemoryBudget.Account account = ingester.newAccount();
         return BodyReceiver.receive(context, account)
@@ -50,15 +45,6 @@ public final class IngestRoutes {
                 }))
                 .whenComplete((_, _) -> account.close())
                 .thenApply(result -> reply(stream, result));
-    }
-
-    private static StreamName streamName(ServiceRequestContext context) {
-        try {
-            return StreamName.normalized(
-                    requireNonNull(context.pathParam("org")), requireNonNull(context.pathParam("stream")));
-        } catch (IllegalArgumentException e) {
-            throw new ApiException(HttpStatus.BAD_REQUEST, "Bad organization or stream: " + e.getMessage());
-        }
     }
 
     private static HttpResponse reply(StreamName stream, Intake.Result result) {
@@ -86,20 +72,5 @@ public final class IngestRoutes {
                             .put("reason", refusal.reason()));
         }
         return Replies.json(status, body);
-    }
-
-    private CompletableFuture<HttpResponse> flush(ServiceRequestContext context) {
-        context.clearRequestTimeout();
-        return CompletableFuture.supplyAsync(
-                () -> {
-                    try {
-                        ingester.flush();
-                    } catch (IOException e) {
-                        throw ApiException.unavailable("Cannot publish: " + e.getMessage());
-                    }
-                    return Replies.message(HttpStatus.OK, "Everything acknowledged is published")
-                            .toHttpResponse();
-                },
-                context.blockingTaskExecutor());
     }
 }

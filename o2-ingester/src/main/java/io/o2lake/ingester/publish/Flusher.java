@@ -13,6 +13,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Decides when the streams of the current WAL are published, and retries what fails. Safe for many threads. */
 public final class Flusher implements AutoCloseable {
@@ -35,6 +36,7 @@ public final class Flusher implements AutoCloseable {
             Executors.newSingleThreadScheduledExecutor(daemonThreadsNamed("flush-timer"));
     private final ExecutorService workers = Executors.newFixedThreadPool(
             Math.max(1, Runtime.getRuntime().availableProcessors() / 2), daemonThreadsNamed("flush-%s"));
+    private final LongAdder failures = new LongAdder();
     private volatile long retryAtNanos = System.nanoTime();
     private volatile boolean closed;
 
@@ -77,6 +79,7 @@ public final class Flusher implements AutoCloseable {
             publisher.publishStep(stream);
             listener.published(stream);
         } catch (IOException | RuntimeException e) {
+            failures.increment();
             retryAtNanos = System.nanoTime() + RETRY_DELAY.toNanos();
             log.warn("Cannot publish; the rows stay in the WAL, and it will be tried again: %s", e);
             log.debug(e, "Publication failed");
@@ -101,6 +104,10 @@ public final class Flusher implements AutoCloseable {
         if (failure != null) {
             throw failure;
         }
+    }
+
+    public long failures() {
+        return failures.sum();
     }
 
     /** Stops publishing unasked, after the steps under way. {@link #flushAll} still works. */

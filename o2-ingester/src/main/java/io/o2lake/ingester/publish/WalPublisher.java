@@ -44,8 +44,7 @@ public final class WalPublisher {
             stream.markPublished(watermark);
             List<FreshBatch> step = stream.nextStep(stepBytes);
             if (!step.isEmpty()) {
-                publisher.publish(lease, stream.streamId(), watermark, step);
-                stream.markPublished(step.getLast().lastSequence());
+                stream.markPublished(publisher.publish(lease, stream.streamId(), watermark, step));
             }
         } finally {
             lock.unlock();

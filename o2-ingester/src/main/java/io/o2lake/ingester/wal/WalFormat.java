@@ -61,12 +61,7 @@ final class WalFormat {
                 Slice text = utf8Slice(name);
                 header.appendInt(text.length()).appendBytes(text);
             }
-            header.appendLong(batch.firstSequence())
-                    .appendInt(batch.rowCount())
-                    .appendInt(batch.schemaVersion())
-                    .appendLong(batch.originalBytes())
-                    .appendInt(batch.arrow().length);
-            pieces.add(header.slice().toByteBuffer());
+            pieces.add(batch.appendHeader(header).slice().toByteBuffer());
             pieces.add(ByteBuffer.wrap(batch.arrow()));
         }
         int length =
@@ -91,11 +86,7 @@ final class WalFormat {
         long streamId = payload.getLong();
         StreamName stream =
                 new StreamName(new String(readBytes(payload), UTF_8), new String(readBytes(payload), UTF_8));
-        return new WalEntry(
-                streamId,
-                stream,
-                new FreshBatch(
-                        payload.getLong(), payload.getInt(), payload.getInt(), payload.getLong(), readBytes(payload)));
+        return new WalEntry(streamId, stream, FreshBatch.read(payload));
     }
 
     private static byte[] readBytes(ByteBuffer payload) {

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ public final class WalWriter implements Closeable {
     private static final long SEGMENT_BYTES = 64 << 20;
 
     /** The last {@code _seq} of each stream in a segment. */
-    private record Segment(Path path, Map<Long, Long> lastSequences) {}
+    private record Segment(Path path, Map<Long, Long> lastSequences, LongAdder bytes) {}
 
     private final Path folder;
     private final String walId;
@@ -64,6 +65,7 @@ public final class WalWriter implements Closeable {
             undo(channel, e);
             throw e;
         }
+        segments.getLast().bytes().add(offset - syncedBytes);
         syncedBytes = offset;
         requests.forEach(request -> request.forEach(entry -> segments.getLast()
                 .lastSequences()
@@ -106,7 +108,7 @@ public final class WalWriter implements Closeable {
     private FileChannel startSegment() throws IOException {
         Path path = folder.resolve(WalFormat.segmentName(nextSegment++));
         FileChannel channel = FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-        segments.add(new Segment(path, new HashMap<>()));
+        segments.add(new Segment(path, new HashMap<>(), new LongAdder()));
         open = channel;
         try {
             writeFully(WalFormat.segmentHeader(), channel);
@@ -134,6 +136,10 @@ public final class WalWriter implements Closeable {
                 remaining.remove();
             }
         }
+    }
+
+    public synchronized long bytes() {
+        return segments.stream().mapToLong(segment -> segment.bytes().sum()).sum();
     }
 
     /** Removes the WAL, all of whose segments are released. */

@@ -1,6 +1,8 @@
 package io.o2lake.lake.fresh;
 
+import io.airlift.slice.SliceOutput;
 import io.o2lake.format.arrow.ArrowBatch;
+import java.nio.ByteBuffer;
 
 /**
  * Acknowledged rows of one stream, numbered consecutively.
@@ -20,5 +22,21 @@ public record FreshBatch(long firstSequence, int rowCount, int schemaVersion, lo
 
     public ArrowBatch decode() {
         return new ArrowBatch(arrow, firstSequence);
+    }
+
+    /** All but the Arrow stream, which follows it in a WAL frame and on the wire. */
+    public SliceOutput appendHeader(SliceOutput out) {
+        return out.appendLong(firstSequence)
+                .appendInt(rowCount)
+                .appendInt(schemaVersion)
+                .appendLong(originalBytes)
+                .appendInt(arrow.length);
+    }
+
+    /** Reads a header and its Arrow stream from a little-endian buffer. */
+    public static FreshBatch read(ByteBuffer in) {
+        FreshBatch batch = new FreshBatch(in.getLong(), in.getInt(), in.getInt(), in.getLong(), new byte[in.getInt()]);
+        in.get(batch.arrow);
+        return batch;
     }
 }

@@ -8,9 +8,12 @@ import java.util.List;
 public interface FreshRows {
     /**
      * The rows past a watermark: those up to {@code publishedThrough} are in flush files by now, and the batches hold
-     * the rest.
+     * the next ones.
+     *
+     * @param heldThrough the last {@code _seq} that the ingester has for this schema version; if the batches end
+     *     before it, the caller asks again from there
      */
-    record Reply(long publishedThrough, List<FreshBatch> batches) {}
+    record Reply(long publishedThrough, long heldThrough, List<FreshBatch> batches) {}
 
     /**
      * Leaves out the batches of a later schema version.

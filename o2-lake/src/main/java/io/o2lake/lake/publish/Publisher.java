@@ -1,96 +1,88 @@
 package io.o2lake.lake.publish;
 
-import com.google.common.collect.ImmutableMap;
-import com.google.common.io.CountingOutputStream;
 import io.o2lake.catalog.FileKey;
-import io.o2lake.catalog.FileList;
 import io.o2lake.catalog.LakeFile;
 import io.o2lake.catalog.Lease;
+import io.o2lake.catalog.Publications;
+import io.o2lake.catalog.StreamRecord;
 import io.o2lake.catalog.StreamSchema;
-import io.o2lake.format.parquet.ColumnBounds;
-import io.o2lake.format.parquet.DataFileWriter;
+import io.o2lake.catalog.WalRange;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshBatch;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Turns fresh rows into published files. Safe for many threads. */
 public final class Publisher {
-    private static final int COMPRESSION_LEVEL = Integer.getInteger("o2.level", 3);
-
     private final Lake lake;
+    private final Publications publications;
 
     public Publisher(Lake lake) {
         this.lake = lake;
+        this.publications = lake.catalog().publications();
     }
 
     /**
-     * Publishes the batches that follow a watermark, as one file for each hour. Together they have at most one row
-     * group's rows. After an exception the watermark in the catalog tells whether they were published.
+     * Publishes the first of the batches that follow a watermark, as one file for each hour and partition, and returns
+     * the new watermark. Together the batches have at most one row group's rows. After an exception the watermark in
+     * the catalog tells whether they were published.
      */
-    public void publish(Lease lease, long streamId, long watermark, List<FreshBatch> batches) throws IOException {
-        StreamSchema stream = lake.catalog()
+    public long publish(Lease lease, long streamId, long watermark, List<FreshBatch> batches) throws IOException {
+        StreamRecord record = lake.catalog()
                 .streams()
                 .find(streamId)
                 .orElseThrow(() -> new IOException("The catalog has no stream " + streamId));
-        FileList.WalRange range = new FileList.WalRange(
-                lease.walId(), watermark, batches.getLast().lastSequence());
+        StreamSchema stream = record.schema();
+        Cells cells = new Cells(stream.settings().partitionKeys());
         Map<Integer, Long> schemaStarts = new TreeMap<>();
-        batches.forEach(batch -> schemaStarts.putIfAbsent(batch.schemaVersion(), batch.firstSequence()));
+        long through = watermark;
+        for (Iterator<FreshBatch> next = batches.iterator(); next.hasNext() && !cells.isFull(); ) {
+            FreshBatch batch = next.next();
+            if (!record.deleted()) {
+                cells.add(batch);
+            }
+            schemaStarts.putIfAbsent(batch.schemaVersion(), batch.firstSequence());
+            through = batch.lastSequence();
+        }
+        WalRange range = new WalRange(lease.walId(), watermark, through);
 
-        Map<FileKey, HourRows> hours = new LinkedHashMap<>();
-        HourRows.split(batches)
-                .forEach(hour ->
-                        hours.put(FileKey.create(stream.name(), hour.summary().minMicros()), hour));
-        FileOrigin origin =
-                new FileOrigin(streamId, stream.name(), stream.settings(), range, hours.size(), schemaStarts);
-
-        lake.catalog().files().stage(hours.keySet());
+        List<Cell> ordered = cells.inOrder();
+        List<FileKey> keys = ordered.stream()
+                .map(cell -> FileKey.create(stream.name(), cell.summary().minMicros(), cell.partition()))
+                .toList();
+        long ordinal = publications.stage(streamId, lease, range, keys).orElseThrow(() -> refused(stream, lease));
+        FileOrigin.Flush flush = new FileOrigin.Flush(ordinal, lease.walId(), watermark, through);
         List<LakeFile> files = new ArrayList<>();
-        for (Map.Entry<FileKey, HourRows> hour : hours.entrySet()) {
-            files.add(write(hour.getKey(), hour.getValue(), stream, origin));
+        for (Cell cell : ordered) {
+            boolean last = files.size() == keys.size() - 1;
+            if (last) {
+                // So whoever finds the last file in the store knows that the flush is whole.
+                NewFile.sync(lake.store(), files);
+            }
+            files.add(new NewFile(
+                            keys.get(files.size()),
+                            cell.columns(stream),
+                            cell.summary(),
+                            FileOrigin.flushed(stream, flush, last, schemaStarts))
+                    .write(lake.store(), writer -> writer.writeRowGroup(cell.rowCount(), cell)));
+            if (last) {
+                NewFile.sync(lake.store(), List.of(files.getLast()));
+            }
         }
-        lake.store()
-                .sync(hours.keySet().stream()
-                        .flatMap(key -> Stream.of(key.dataKey(), key.sidecarKey()))
-                        .toList());
-        if (!lake.catalog().files().publish(streamId, lease, range, files)) {
-            throw new IOException(
-                    "Publication of %s was refused: another process has taken over WAL %s, or the files were cleaned up"
-                            .formatted(stream.name(), lease.walId()));
+        if (!publications.publish(streamId, lease, range, files)) {
+            publications.abandon(keys);
+            throw refused(stream, lease);
         }
+        return through;
     }
 
-    private LakeFile write(FileKey key, HourRows rows, StreamSchema stream, FileOrigin origin) throws IOException {
-        FileSummary summary = rows.summary();
-        try (CountingOutputStream data = create(key.dataKey());
-                CountingOutputStream sidecar = create(key.sidecarKey());
-                DataFileWriter writer =
-                        new DataFileWriter(rows.columns(stream), stream.settings(), COMPRESSION_LEVEL, data, sidecar)) {
-            writer.writeRowGroup(rows.rowCount(), rows);
-            ColumnBounds bounds = writer.finish(ImmutableMap.<String, String>builder()
-                    .putAll(summary.toFooterEntries())
-                    .put(origin.toFooterEntry())
-                    .buildOrThrow());
-            return new LakeFile(
-                    key,
-                    summary.minMicros(),
-                    summary.maxMicros(),
-                    summary.records(),
-                    summary.originalBytes(),
-                    data.getCount(),
-                    sidecar.getCount(),
-                    LakeFile.encode(bounds));
-        }
-    }
-
-    private CountingOutputStream create(String key) throws IOException {
-        return new CountingOutputStream(new BufferedOutputStream(lake.store().create(key), 64 << 10));
+    private static IOException refused(StreamSchema stream, Lease lease) {
+        return new IOException(
+                "Publication of %s was refused: another process has taken over WAL %s, or the upload timed out"
+                        .formatted(stream.name(), lease.walId()));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheStats;
 import io.airlift.units.DataSize;
 import io.o2lake.format.RangeReader;
 import io.o2lake.format.parquet.DataFile;
@@ -25,9 +26,14 @@ public final class OpenFiles {
     public OpenFiles(DataSize capacity) {
         cache = CacheBuilder.newBuilder()
                 .concurrencyLevel(1)
+                .recordStats()
                 .maximumWeight(capacity.toBytes())
                 .<Object, Entry>weigher((_, entry) -> entry.retainedBytes())
                 .build();
+    }
+
+    public CacheStats stats() {
+        return cache.stats();
     }
 
     DataFile dataFile(RangeReader source) throws IOException {

@@ -1,5 +1,7 @@
 package io.o2lake.lake.scan;
 
+import com.google.common.collect.Iterables;
+import io.o2lake.format.RowGroupLimits;
 import io.o2lake.format.column.OwnColumns;
 import io.o2lake.format.column.Rows;
 import io.o2lake.format.sidecar.TextSearch;
@@ -7,7 +9,6 @@ import io.o2lake.format.text.TextQuery;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.block.VariableWidthBlock;
-import io.trino.spi.predicate.Domain;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -23,7 +24,7 @@ final class RowSelector {
     private final IdentityHashMap<Filter, ValueTest> domainTests = new IdentityHashMap<>();
     private final Map<String, TextQuery> queries = new HashMap<>();
 
-    int[] select(Filter filter, ColumnReader reader, TextIndex index) throws IOException {
+    int[] select(Filter filter, ColumnReader reader, RowIndex index) throws IOException {
         FixedBitSet rows = new FixedBitSet(reader.rows().rowCount());
         rows.set(0, rows.length());
         new Pass(reader, index).retain(filter, rows);
@@ -43,10 +44,11 @@ final class RowSelector {
     /** The selection from one run of rows. */
     private final class Pass {
         private final ColumnReader reader;
-        private final TextIndex index;
+        private final RowIndex index;
         private final Map<String, Optional<TextSearch.Candidates>> searches = new HashMap<>();
+        private final IdentityHashMap<Filter, Long> lookups = new IdentityHashMap<>();
 
-        Pass(ColumnReader reader, TextIndex index) {
+        Pass(ColumnReader reader, RowIndex index) {
             this.reader = reader;
             this.index = index;
         }
@@ -63,23 +65,45 @@ final class RowSelector {
             switch (filter) {
                 case Filter.And(List<Filter> operands) -> retainAll(operands, rows);
                 case Filter.Or(List<Filter> operands) -> retainAny(operands, rows);
-                case Filter.In(Column column, Domain domain) ->
+                case Filter.In in -> {
+                    narrow(in, rows);
                     retainPassing(
-                            column,
-                            domainTests.computeIfAbsent(filter, _ -> DomainTest.of(column.type(), domain)),
+                            in.column(),
+                            domainTests.computeIfAbsent(
+                                    in, _ -> DomainTest.of(in.column().type(), in.domain())),
                             rows);
+                }
                 case Filter.Matches matches -> retainMatching(matches, rows);
             }
         }
 
         private void retainAll(List<Filter> operands, FixedBitSet rows) throws IOException {
+            for (Filter.In in : Iterables.filter(operands, Filter.In.class)) {
+                narrow(in, rows);
+            }
             for (Filter operand : operands) {
-                if (operand instanceof Filter.Matches matches && !matches.negated()) {
+                if (operand instanceof Filter.Matches matches && !matches.negated() && !rows.scanIsEmpty()) {
                     search(matches).ifPresent(candidates -> rows.and(candidates.possible()));
                 }
             }
             for (Filter operand : operands) {
                 retain(operand, rows);
+            }
+        }
+
+        /** Clears the blocks that a bloom filter or value index rules out. */
+        private void narrow(Filter.In in, FixedBitSet rows) {
+            if (reader.settings().indexesValues(in.column().name())
+                    && !in.domain().isNullAllowed()
+                    && !rows.scanIsEmpty()) {
+                RowGroupLimits.retainBlocks(
+                        rows,
+                        lookups.computeIfAbsent(
+                                in,
+                                _ -> in.listedValues()
+                                        .map(values ->
+                                                index.blocksWithAny(in.column().name(), values))
+                                        .orElse(RowIndex.ALL_BLOCKS)));
             }
         }
 

@@ -1,8 +1,9 @@
 package io.o2lake.lake.scan;
 
 import io.airlift.log.Logger;
-import io.o2lake.catalog.FileList;
 import io.o2lake.catalog.LakeFile;
+import io.o2lake.catalog.StreamSchema;
+import io.o2lake.catalog.WalRange;
 import io.o2lake.catalog.Wals;
 import io.o2lake.catalog.Watermark;
 import io.o2lake.format.RowGroupLimits;
@@ -23,7 +24,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +39,7 @@ public final class Scan implements Closeable {
     private final Lake lake;
     private final FreshRows freshRows;
     private final ScanSpec spec;
+    private final StreamSchema stream;
     private final ReadStats stats = new ReadStats();
     private final RowSelector selector = new RowSelector();
     private final Deque<Step> steps = new ArrayDeque<>();
@@ -52,14 +53,13 @@ public final class Scan implements Closeable {
         this.lake = lake;
         this.freshRows = freshRows;
         this.spec = spec;
-        for (ScanPart part : parts) {
+        this.stream = spec.snapshot().schema();
+        for (ScanPart next : parts) {
             steps.add(
-                    switch (part) {
-                        case ScanPart.Published(LakeFile file, boolean allRowsPass) ->
-                            allRowsPass && spec.columns().isEmpty()
-                                    ? () -> count(file)
-                                    : () -> open(file, spec.filter());
-                        case ScanPart.Fresh(Watermark watermark) -> () -> fetch(watermark);
+                    switch (next) {
+                        case ScanPart.Published part ->
+                            part.allRowsPass() && spec.columns().isEmpty() ? () -> count(part) : () -> open(part);
+                        case ScanPart.Fresh(Watermark watermark) -> () -> fetch(watermark, Long.MAX_VALUE);
                     });
         }
     }
@@ -81,29 +81,30 @@ public final class Scan implements Closeable {
         return new Page(count, ColumnReader.next(cursors, count).toArray(Block[]::new));
     }
 
-    private List<Step> count(LakeFile file) {
-        rowsLeft = file.records();
+    private List<Step> count(ScanPart.Published part) {
+        rowsLeft = part.rowCount();
         return List.of();
     }
 
     private FileReader switchTo(LakeFile file) throws IOException {
         close();
-        openFile = new FileReader(lake, file, stats);
+        openFile = new FileReader(lake, stream.id(), file, stats);
         return openFile;
     }
 
-    private List<Step> open(LakeFile file, Filter filter) throws IOException {
-        return rowGroups(switchTo(file), filter);
+    private List<Step> open(ScanPart.Published part) throws IOException {
+        FileReader file = switchTo(part.file());
+        return steps(file, part.rowGroups(file.footer().rowGroupCount()), spec.filter());
     }
 
-    private List<Step> rowGroups(FileReader file, Filter filter) throws IOException {
-        return IntStream.range(0, file.footer().rowGroupCount())
-                .<Step>mapToObj(group -> () -> select(file.rowGroup(group), file.textIndex(group), filter))
+    private List<Step> steps(FileReader file, IntStream rowGroups, Filter filter) {
+        return rowGroups
+                .<Step>mapToObj(group -> () -> select(file.rowGroup(group), file.index(group), filter))
                 .toList();
     }
 
-    private List<Step> select(Rows rows, TextIndex index, Filter filter) throws IOException {
-        ColumnReader reader = new ColumnReader(rows, spec.settings());
+    private List<Step> select(Rows rows, RowIndex index, Filter filter) throws IOException {
+        ColumnReader reader = new ColumnReader(rows, stream.settings());
         int[] selected = selector.select(filter, reader, index);
         cursors = new ArrayList<>();
         for (Column column : selected.length == 0 ? List.<Column>of() : spec.columns()) {
@@ -113,23 +114,34 @@ public final class Scan implements Closeable {
         return List.of();
     }
 
-    private List<Step> fetch(Watermark watermark) throws IOException {
-        FreshRows.Reply reply = ask(watermark);
+    /** Reads on from a position until {@code end}, or the last row that the ingester has if that is earlier. */
+    private List<Step> fetch(Watermark after, long end) throws IOException {
+        FreshRows.Reply reply = ask(after);
         List<Step> next = new ArrayList<>();
-        if (reply.publishedThrough() > watermark.publishedThrough()) {
-            FileList.WalRange range =
-                    new FileList.WalRange(watermark.walId(), watermark.publishedThrough(), reply.publishedThrough());
-            for (LakeFile file : lake.catalog().files().flushed(spec.stream(), watermark.streamId(), range)) {
-                next.add(() -> openFlushedMeanwhile(file));
+        if (reply.publishedThrough() > after.publishedThrough()) {
+            WalRange range = new WalRange(after.walId(), after.publishedThrough(), reply.publishedThrough());
+            for (LakeFile file : lake.catalog()
+                    .files()
+                    .flushed(stream.name(), stream.id(), spec.snapshot().filesVersion(), range)) {
+                next.add(() -> openFlushedMeanwhile(file, range.after()));
             }
         }
-        reply.batches().forEach(batch -> next.add(() -> select(batch.decode(), TextIndex.NONE, spec.filter())));
+        reply.batches().forEach(batch -> next.add(() -> select(batch.decode(), RowIndex.NONE, spec.filter())));
+        long last = Math.min(end, reply.heldThrough());
+        if (!reply.batches().isEmpty() && reply.batches().getLast().lastSequence() < last) {
+            Watermark reached = new Watermark(
+                    after.streamId(),
+                    after.walId(),
+                    after.ingester(),
+                    reply.batches().getLast().lastSequence());
+            next.add(() -> fetch(reached, last));
+        }
         return next;
     }
 
     private FreshRows.Reply ask(Watermark watermark) throws IOException {
         try {
-            return freshRows.read(watermark, spec.schemaVersion());
+            return freshRows.read(watermark, stream.version());
         } catch (IOException e) {
             // It may have published everything and left.
             Wals.Progress progress = lake.catalog()
@@ -138,26 +150,31 @@ public final class Scan implements Closeable {
                     .orElseThrow(() -> e);
             if (progress.registered()) {
                 IngesterUnreachableException unreachable =
-                        new IngesterUnreachableException(spec.stream(), watermark, e);
+                        new IngesterUnreachableException(stream.name(), watermark, e);
                 if (!spec.allowPartial()) {
                     throw unreachable;
                 }
                 log.warn("Giving a partial answer: %s", unreachable.getMessage());
                 unreachableIngesters++;
             }
-            return new FreshRows.Reply(progress.watermark().publishedThrough(), List.of());
+            return new FreshRows.Reply(progress.watermark().publishedThrough(), 0, List.of());
         }
     }
 
-    /** Rows of a later schema are left out first: their values may not fit this snapshot's types. */
-    private List<Step> openFlushedMeanwhile(LakeFile file) throws IOException {
+    /** Left out first are rows already read, and those of a later schema, whose values may not fit this snapshot's types. */
+    private List<Step> openFlushedMeanwhile(LakeFile file, long after) throws IOException {
         FileReader reader = switchTo(file);
-        OptionalLong later = FileOrigin.of(reader.footer()).firstSequenceAfter(spec.schemaVersion());
-        if (later.isEmpty()) {
-            return rowGroups(reader, spec.filter());
-        }
-        Domain earlier = Domain.create(ValueSet.ofRanges(Range.lessThan(BigintType.BIGINT, later.getAsLong())), false);
-        return rowGroups(reader, new Filter.And(List.of(new Filter.In(Column.SEQUENCE, earlier), spec.filter())));
+        long later = FileOrigin.of(reader.footer())
+                .firstSequenceAfter(stream.version())
+                .orElse(Long.MAX_VALUE);
+        Domain unread = Domain.create(
+                ValueSet.ofRanges(Range.greaterThan(BigintType.BIGINT, after))
+                        .intersect(ValueSet.ofRanges(Range.lessThan(BigintType.BIGINT, later))),
+                false);
+        return steps(
+                reader,
+                IntStream.range(0, reader.footer().rowGroupCount()),
+                new Filter.And(List.of(new Filter.In(Column.SEQUENCE, unread), spec.filter())));
     }
 
     /** From the store, sidecars included. */

@@ -4,13 +4,36 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.o2lake.catalog.LakeFile;
 import io.o2lake.catalog.Watermark;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** A share of a scan's work, which any node can do. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({@JsonSubTypes.Type(ScanPart.Published.class), @JsonSubTypes.Type(ScanPart.Fresh.class)})
 public sealed interface ScanPart {
-    /** @param allRowsPass whether the catalog alone shows that the filter keeps every row */
-    record Published(LakeFile file, boolean allRowsPass) implements ScanPart {}
+    /**
+     * One of the equal shares into which a file's row groups are divided.
+     *
+     * @param allRowsPass whether the catalog alone shows that the filter keeps every row
+     */
+    record Published(LakeFile file, boolean allRowsPass, int share, int shares) implements ScanPart {
+        /** This whole file, as parts of about so many rows. */
+        public List<Published> divide(long rows) {
+            int count = (int) Math.ceilDiv(file.records(), rows);
+            return IntStream.range(0, count)
+                    .mapToObj(index -> new Published(file, allRowsPass, index, count))
+                    .toList();
+        }
+
+        /** Exact for the shares together, though not for each. */
+        public long rowCount() {
+            return file.records() * (share + 1) / shares - file.records() * share / shares;
+        }
+
+        IntStream rowGroups(int count) {
+            return IntStream.range(count * share / shares, count * (share + 1) / shares);
+        }
+    }
 
     /** The rows of one WAL past the snapshot's watermark. */
     record Fresh(Watermark watermark) implements ScanPart {}

@@ -5,12 +5,15 @@ import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.LakeFile;
 import io.o2lake.catalog.Snapshot;
 import io.o2lake.format.parquet.ColumnBounds;
+import io.o2lake.format.partition.PartitionKey;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.BigintType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** Finds the parts of a snapshot that may hold a filter's rows. It reads nothing but the catalog. */
@@ -27,15 +30,37 @@ public final class ScanPlanner {
         Range span = times.getValues().getRanges().getSpan();
         long minMicros = (long) span.getLowValue().orElse(Long.MIN_VALUE);
         long maxMicros = (long) span.getHighValue().orElse(Long.MAX_VALUE);
+        Map<String, Boolean> partitions = new HashMap<>();
         for (LakeFile file : catalog.files().list(snapshot.schema(), snapshot.filesVersion(), minMicros, maxMicros)) {
+            if (!partitions.computeIfAbsent(
+                    file.key().partition(), partition -> partition.isEmpty() || mayPass(filter, partition))) {
+                continue;
+            }
             Supplier<ColumnBounds> bounds = Suppliers.memoize(file::decodeBounds);
             Filter.Verdict verdict = filter.judge(
                     column -> column.equals(Column.TIMESTAMP) ? times(file) : bounds(column, bounds.get()));
             if (verdict != Filter.Verdict.NONE) {
-                parts.add(new ScanPart.Published(file.withoutBounds(), verdict == Filter.Verdict.ALL));
+                parts.add(new ScanPart.Published(file.withoutBounds(), verdict == Filter.Verdict.ALL, 0, 1));
             }
         }
         return parts;
+    }
+
+    private static boolean mayPass(Filter filter, String partition) {
+        return switch (filter) {
+            case Filter.And(List<Filter> operands) ->
+                operands.stream().allMatch(operand -> mayPass(operand, partition));
+            case Filter.Or(List<Filter> operands) -> operands.stream().anyMatch(operand -> mayPass(operand, partition));
+            case Filter.In in ->
+                in.listedValues()
+                        .map(values -> PartitionKey.mayHold(
+                                partition,
+                                in.column().name(),
+                                values,
+                                in.domain().isNullAllowed()))
+                        .orElse(true);
+            case Filter.Matches _ -> true;
+        };
     }
 
     /** The times outside which the filter keeps no row. */

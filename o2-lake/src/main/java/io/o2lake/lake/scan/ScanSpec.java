@@ -1,7 +1,6 @@
 package io.o2lake.lake.scan;
 
-import io.o2lake.catalog.StreamName;
-import io.o2lake.format.record.StreamSettings;
+import io.o2lake.catalog.Snapshot;
 import java.util.List;
 
 /**
@@ -9,10 +8,4 @@ import java.util.List;
  *
  * @param allowPartial whether to go on without the rows of an ingester that cannot be reached
  */
-public record ScanSpec(
-        StreamName stream,
-        int schemaVersion,
-        StreamSettings settings,
-        Filter filter,
-        List<Column> columns,
-        boolean allowPartial) {}
+public record ScanSpec(Snapshot snapshot, Filter filter, List<Column> columns, boolean allowPartial) {}

@@ -1,4 +1,4 @@
-package io.o2lake.cli.server;
+package io.o2lake.cli;
 
 import io.airlift.log.Logging;
 import java.util.List;
@@ -7,24 +7,29 @@ import java.util.logging.Logger;
 import java.util.stream.Stream;
 
 /** The server's log goes to standard error: our own notices, and only the warnings of libraries. */
-final class ServerLog {
+public final class ServerLog {
     // java.util.logging forgets the level of a logger that nothing refers to.
-    private static final List<Logger> LIBRARIES = Stream.of("io.trino", "io.airlift", "com", "org", "Bootstrap")
+    private static final List<Logger> LIBRARIES = Stream.of(
+                    "io.trino", "io.airlift", "com", "org", "Bootstrap", "software")
             .map(Logger::getLogger)
             .toList();
 
     // Trino polls its own memory before it is up, and warns that it is not up.
     private static final Logger MEMORY_POLL = Logger.getLogger("io.trino.memory.RemoteNodeMemory");
 
+    // A worker is announced through the catalog, and warns that it knows no coordinator.
+    private static final Logger ANNOUNCER = Logger.getLogger("io.trino.node.AnnounceNodeAnnouncer");
+
     private ServerLog() {}
 
-    static void quietenLibraries() {
+    public static void quietenLibraries() {
         LIBRARIES.forEach(logger -> logger.setLevel(Level.WARNING));
         MEMORY_POLL.setLevel(Level.SEVERE);
+        ANNOUNCER.setLevel(Level.SEVERE);
     }
 
     /** From here on, whatever is printed to the standard streams goes through the log. */
-    static void start() {
+    public static void start() {
         Logging.initialize();
     }
 }

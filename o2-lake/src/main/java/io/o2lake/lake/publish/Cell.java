@@ -1,60 +1,41 @@
 package io.o2lake.lake.publish;
 
-import io.o2lake.catalog.FileKey;
 import io.o2lake.catalog.StreamSchema;
 import io.o2lake.format.arrow.ArrowBatch;
 import io.o2lake.format.column.Blocks;
 import io.o2lake.format.column.Casts;
 import io.o2lake.format.column.ColumnBuffer;
 import io.o2lake.format.column.ColumnType;
-import io.o2lake.format.column.OwnColumns;
 import io.o2lake.format.parquet.DataFileWriter;
-import io.o2lake.lake.fresh.FreshBatch;
 import io.trino.spi.block.Block;
-import io.trino.spi.type.BigintType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 
-/** The rows of some batches that fall in one hour. */
-final class HourRows implements DataFileWriter.ColumnSource {
+/** The rows of some batches that fall in one hour and partition, and so into one file. */
+final class Cell implements DataFileWriter.ColumnSource {
     private record Part(ArrowBatch batch, IntArrayList rows) {
         Block column(String name) {
             return Blocks.select(batch.column(name), rows.elements(), 0, rows.size());
         }
     }
 
+    private final String partition;
     private final List<Part> parts = new ArrayList<>();
     private int rowCount;
     private long minMicros = Long.MAX_VALUE;
     private long maxMicros = Long.MIN_VALUE;
     private double originalBytes;
 
-    static Collection<HourRows> split(List<FreshBatch> batches) {
-        Map<Long, HourRows> hours = new TreeMap<>();
-        for (FreshBatch fresh : batches) {
-            ArrowBatch batch = fresh.decode();
-            Block times = batch.column(OwnColumns.TIMESTAMP);
-            double rowBytes = (double) fresh.originalBytes() / fresh.rowCount();
-            HourRows hour = null;
-            for (int row = 0; row < batch.rowCount(); row++) {
-                long micros = BigintType.BIGINT.getLong(times, row);
-                if (hour == null || micros / FileKey.HOUR_MICROS != hour.minMicros / FileKey.HOUR_MICROS) {
-                    hour = hours.computeIfAbsent(micros / FileKey.HOUR_MICROS, _ -> new HourRows());
-                }
-                hour.add(batch, row, micros, rowBytes);
-            }
-        }
-        return hours.values();
+    Cell(String partition) {
+        this.partition = partition;
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private void add(ArrowBatch batch, int row, long micros, double rowBytes) {
+    void add(ArrowBatch batch, int row, long micros, double rowBytes) {
         if (parts.isEmpty() || parts.getLast().batch() != batch) {
             parts.add(new Part(batch, new IntArrayList(1)));
         }
@@ -63,6 +44,10 @@ final class HourRows implements DataFileWriter.ColumnSource {
         minMicros = Math.min(minMicros, micros);
         maxMicros = Math.max(maxMicros, micros);
         originalBytes += rowBytes;
+    }
+
+    String partition() {
+        return partition;
     }
 
     int rowCount() {

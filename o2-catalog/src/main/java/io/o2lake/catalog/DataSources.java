@@ -1,0 +1,49 @@
+package io.o2lake.catalog;
+
+import com.google.common.io.MoreFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import javax.sql.DataSource;
+import org.postgresql.ds.PGSimpleDataSource;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+
+/** How each database is connected to. */
+public final class DataSources {
+    private static final int SQLITE_BUSY_MILLIS = 10_000;
+    private static final int CONNECT_SECONDS = 5;
+    private static final int REPLY_SECONDS = 60;
+
+    private DataSources() {}
+
+    public static DataSource sqlite(Path file) throws IOException {
+        MoreFiles.createParentDirectories(file);
+        SQLiteConfig config = new SQLiteConfig();
+        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        // A transaction that first reads and then writes would otherwise fail, not wait, when another writes.
+        config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+        config.setBusyTimeout(SQLITE_BUSY_MILLIS);
+        config.enforceForeignKeys(true);
+        SQLiteDataSource source = new SQLiteDataSource(config);
+        source.setUrl("jdbc:sqlite:" + file.toUri());
+        return source;
+    }
+
+    public static DataSource postgres(CatalogConfig config) {
+        PGSimpleDataSource source = new PGSimpleDataSource();
+        source.setApplicationName("o2");
+        source.setConnectTimeout(CONNECT_SECONDS);
+        // Without it, a call to a server that has gone silent would never return.
+        source.setSocketTimeout(REPLY_SECONDS);
+        try {
+            source.setUrl(config.getUrl().orElseThrow());
+        } catch (IllegalArgumentException e) {
+            // The driver's message repeats the URL, which may hold a password.
+            throw new CatalogException("catalog.url is not a valid JDBC URL", e);
+        }
+        config.getUser().ifPresent(source::setUser);
+        config.getPassword().ifPresent(source::setPassword);
+        return source;
+    }
+}

@@ -1,0 +1,25 @@
+package io.o2lake.cli.server;
+
+import java.util.Locale;
+
+/** What a process does. Every one serves {@code /healthz}, {@code /metrics} and the streams API. */
+enum Role {
+    ALL,
+    INGESTER,
+    COMPACTOR,
+    COORDINATOR,
+    WORKER;
+
+    boolean includes(Role part) {
+        return this == ALL || this == part;
+    }
+
+    boolean runsTrino() {
+        return includes(COORDINATOR) || includes(WORKER);
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,2 @@
+/** OpenObserve's management API, over the catalog. */
+package io.o2lake.gateway;

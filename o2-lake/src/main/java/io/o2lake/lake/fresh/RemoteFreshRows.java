@@ -1,0 +1,66 @@
+package io.o2lake.lake.fresh;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Suppliers;
+import io.o2lake.catalog.ClusterTokens;
+import io.o2lake.catalog.Watermark;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+
+/** Asks each ingester over HTTP, at the address that the catalog has for its WAL. Safe for many threads. */
+public final class RemoteFreshRows implements FreshRows {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
+    private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(20);
+
+    private final ClusterTokens tokens;
+    private final Supplier<HttpClient> client = Suppliers.memoize(() -> HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .connectTimeout(CONNECT_TIMEOUT)
+            .build());
+
+    public RemoteFreshRows(ClusterTokens tokens) {
+        this.tokens = tokens;
+    }
+
+    @Override
+    public Reply read(Watermark after, int schemaVersion) throws IOException {
+        String path = "%s/%s/%s/%s/%s"
+                .formatted(
+                        FreshRowsWire.PATH, after.walId(), after.streamId(), after.publishedThrough(), schemaVersion);
+        CompletableFuture<HttpResponse<byte[]>> call = client.get()
+                .sendAsync(
+                        HttpRequest.newBuilder(URI.create(after.ingester() + path))
+                                .header("Authorization", "Bearer " + tokens.issue(path))
+                                .build(),
+                        HttpResponse.BodyHandlers.ofByteArray());
+        try {
+            // The request's own timeout would not cover the body.
+            HttpResponse<byte[]> response = call.get(REPLY_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+            if (response.statusCode() != 200) {
+                throw new IOException("it answers " + new String(response.body(), UTF_8));
+            }
+            return FreshRowsWire.decode(response.body(), "its reply");
+        } catch (ExecutionException e) {
+            throw new IOException(String.valueOf(e.getCause()), e);
+        } catch (TimeoutException e) {
+            throw new IOException("no answer in %s s".formatted(REPLY_TIMEOUT.toSeconds()), e);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("the query was stopped");
+        } finally {
+            call.cancel(true);
+        }
+    }
+}

@@ -1,0 +1,227 @@
+package io.o2lake.lake.recovery;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMap;
+import io.o2lake.catalog.Catalog;
+import io.o2lake.catalog.FileHealth;
+import io.o2lake.catalog.FileKey;
+import io.o2lake.catalog.FileList;
+import io.o2lake.catalog.LakeFile;
+import io.o2lake.catalog.LakeRow;
+import io.o2lake.catalog.LakeSettings;
+import io.o2lake.catalog.Rebuild;
+import io.o2lake.catalog.Removals;
+import io.o2lake.catalog.StreamName;
+import io.o2lake.catalog.StreamRecord;
+import io.o2lake.catalog.StreamSchema;
+import io.o2lake.format.UnreadableDataException;
+import io.o2lake.format.parquet.DataFile;
+import io.o2lake.lake.Lake;
+import io.o2lake.lake.publish.FileOrigin;
+import io.o2lake.lake.publish.FileSummary;
+import io.o2lake.lake.store.ObjectStore;
+import io.o2lake.lake.store.ReadStats;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * Rebuilds a catalog's streams and file list from the store, which it only reads. The catalog is new, or holds a
+ * backup. No node may be running.
+ */
+public final class Recovery {
+    private static final int READERS = 16;
+
+    /** @param notes what was left out or changed, for the operator */
+    public record Outcome(long streams, long files, long records, List<String> notes) {}
+
+    private final Lake lake;
+    private final List<String> notes = Collections.synchronizedList(new ArrayList<>());
+    private final Set<String> unreadable = ConcurrentHashMap.newKeySet();
+
+    private Recovery(Lake lake) {
+        this.lake = lake;
+    }
+
+    public static void checkUnattached(Catalog catalog) throws IOException {
+        if (catalog.lake().state() == LakeRow.State.ATTACHED) {
+            throw new IOException(
+                    "The catalog is in use by a lake. Rebuild into an empty one: name another database, or move the SQLite file away");
+        }
+    }
+
+    public static Outcome run(Lake lake) throws IOException {
+        checkUnattached(lake.catalog());
+        return new Recovery(lake).rebuild();
+    }
+
+    private Outcome rebuild() throws IOException {
+        Descriptions descriptions = new Descriptions(lake);
+        SortedMap<String, Long> objects = lake.store().list(FileKey.ROOT);
+        LakeSettings settings = settings(descriptions.lakes(), objects.isEmpty());
+        Map<Long, List<StoredFile>> files = readFooters(objects).stream()
+                .collect(groupingBy(file -> file.origin().streamId()));
+        Map<Long, List<StreamRecord>> versions = Stream.of(
+                        lake.catalog().streams().records().stream(),
+                        descriptions.streams().stream(),
+                        files.values().stream().flatMap(List::stream).map(Recovery::stream))
+                .flatMap(records -> records)
+                .collect(groupingBy(record -> record.schema().id()));
+
+        List<Rebuild.Found> streams = new ArrayList<>();
+        Set<StreamName> names = new HashSet<>();
+        // The stream that was written to last keeps a name that two claim.
+        for (long id : versions.keySet().stream()
+                .sorted(Comparator.<Long>comparingLong(id -> lastOrdinal(files.getOrDefault(id, List.of())))
+                        .reversed())
+                .toList()) {
+            streams.add(rebuild(combine(requireNonNull(versions.get(id)), names), files.getOrDefault(id, List.of())));
+        }
+        unreadable.stream()
+                .sorted()
+                .forEach(key -> notes.add(
+                        "%s cannot be read and is left out: an upload that was cut short, or damage".formatted(key)));
+        lake.catalog().rebuild().finish(settings, streams);
+        descriptions.catchUp();
+
+        List<LakeFile> live = streams.stream()
+                .flatMap(found -> found.live().stream())
+                .map(FileList.Entry::file)
+                .toList();
+        return new Outcome(
+                streams.stream().filter(found -> !found.stream().deleted()).count(),
+                live.size(),
+                live.stream().mapToLong(LakeFile::records).sum(),
+                notes);
+    }
+
+    private LakeSettings settings(List<LakeSettings> described, boolean hasNoFiles) throws IOException {
+        LakeSettings own = lake.catalog().lake().settings();
+        if (described.isEmpty() && hasNoFiles) {
+            throw new IOException("%s holds no lake: check store.url".formatted(lake.store()));
+        }
+        if (described.size() > 1
+                || (lake.catalog().lake().state() == LakeRow.State.RESTORING
+                        && described.stream().anyMatch(found -> !found.id().equals(own.id())))) {
+            throw new IOException("%s holds another catalog's lake".formatted(lake.store()));
+        }
+        return described.stream()
+                .filter(found -> found.version() >= own.version())
+                .findFirst()
+                .orElse(own);
+    }
+
+    private List<StoredFile> readFooters(SortedMap<String, Long> objects) throws IOException {
+        List<FileKey> keys = objects.keySet().stream()
+                .flatMap(key -> FileKey.parse(key).stream())
+                .toList();
+        return Parallel.map(keys, READERS, key -> readFooter(key, objects)).stream()
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private Optional<StoredFile> readFooter(FileKey key, Map<String, Long> objects) throws IOException {
+        try (ObjectStore.Reader reader =
+                lake.store().reader(key.dataKey(), requireNonNull(objects.get(key.dataKey())), new ReadStats())) {
+            DataFile footer = new DataFile(reader);
+            LakeFile file =
+                    FileSummary.describe(key, footer, reader.length(), objects.getOrDefault(key.sidecarKey(), 0L));
+            return Optional.of(new StoredFile(
+                    file,
+                    FileOrigin.of(footer),
+                    ImmutableMap.copyOf(footer.schemaColumns()),
+                    objects.containsKey(key.markerKey())));
+        } catch (IOException e) {
+            if (!UnreadableDataException.showsDamage(e)) {
+                throw e;
+            }
+            unreadable.add(key.dataKey());
+            return Optional.empty();
+        }
+    }
+
+    private static StreamRecord stream(StoredFile file) {
+        FileOrigin origin = file.origin();
+        return new StreamRecord(
+                new StreamSchema(
+                        origin.streamId(), origin.stream(), origin.schemaVersion(), file.columns(), origin.settings()),
+                false);
+    }
+
+    private static long lastOrdinal(List<StoredFile> files) {
+        return files.stream().mapToLong(file -> file.origin().ordinal()).max().orElse(0);
+    }
+
+    /** The newest settings, with columns that hold every version's. */
+    private StreamRecord combine(List<StreamRecord> versions, Set<StreamName> takenNames) {
+        List<StreamSchema> schemas = versions.stream()
+                .map(StreamRecord::schema)
+                .sorted(Comparator.comparingInt(StreamSchema::version))
+                .toList();
+        StreamSchema newest = schemas.getLast();
+        StreamSchema wide = new StreamSchema(newest.id(), newest.name(), 0, Map.of(), newest.settings());
+        for (StreamSchema schema : schemas) {
+            wide = wide.widened(schema.columns());
+        }
+        boolean deleted = versions.stream().anyMatch(StreamRecord::deleted);
+        StreamName name = newest.name();
+        if (!deleted && !takenNames.add(name)) {
+            name = new StreamName(name.org(), Ascii.truncate(name.name(), 150, "") + "_" + newest.id());
+            notes.add("An earlier stream named %s is now %s. It was probably deleted while the store was unreachable"
+                    .formatted(newest.name(), name));
+        }
+        return new StreamRecord(
+                new StreamSchema(newest.id(), name, newest.version() + 1, wide.columns(), newest.settings()), deleted);
+    }
+
+    private Rebuild.Found rebuild(StreamRecord stream, List<StoredFile> files) {
+        Selection selection = new Selection(files);
+        List<FileList.Entry> live = new ArrayList<>();
+        List<Rebuild.Removal> removed = selection.removed;
+        if (stream.deleted()) {
+            removed = files.stream()
+                    .map(file -> new Rebuild.Removal(file.file(), Removals.Kind.DROPPED))
+                    .toList();
+        } else {
+            selection.live.forEach(file -> live.add(
+                    new FileList.Entry(file, file.sidecarBytes() == 0 ? FileHealth.BAD_SIDECAR : FileHealth.SOUND)));
+            live.addAll(damagedSinceBackup(stream.schema().id(), files));
+            selection.unfinished.forEach(
+                    file -> notes.add("%s is left out: its flush was never completed, so its rows are still in a WAL"
+                            .formatted(file.key().dataKey())));
+        }
+        return new Rebuild.Found(stream, live, removed, selection.watermarks, lastOrdinal(files));
+    }
+
+    /** A backup knows which unreadable files held rows. They stay listed, so that queries fail and do not miss those. */
+    private List<FileList.Entry> damagedSinceBackup(long streamId, List<StoredFile> files) {
+        if (unreadable.isEmpty()) {
+            return List.of();
+        }
+        Set<String> replaced = files.stream()
+                .flatMap(file -> file.origin().replaces().stream())
+                .collect(toSet());
+        List<FileList.Entry> damaged = new ArrayList<>();
+        for (FileList.Entry entry : lake.catalog().files().live(streamId, Long.MIN_VALUE, Long.MAX_VALUE)) {
+            FileKey key = entry.file().key();
+            if (!replaced.contains(key.file()) && unreadable.remove(key.dataKey())) {
+                notes.add("%s is damaged: queries that need it will fail".formatted(key.dataKey()));
+                damaged.add(new FileList.Entry(entry.file(), FileHealth.BAD_DATA));
+            }
+        }
+        return damaged;
+    }
+}

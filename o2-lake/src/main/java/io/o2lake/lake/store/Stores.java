@@ -1,0 +1,108 @@
+package io.o2lake.lake.store;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Throwables;
+import com.google.inject.CreationException;
+import com.google.inject.Key;
+import com.google.inject.Module;
+import com.google.inject.spi.Message;
+import io.airlift.bootstrap.ApplicationConfigurationException;
+import io.airlift.bootstrap.Bootstrap;
+import io.o2lake.lake.LakeConfig;
+import io.opentelemetry.api.OpenTelemetry;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.filesystem.azure.AzureAuthAccessKeyConfig;
+import io.trino.filesystem.azure.AzureAuthManagedIdentityConfig;
+import io.trino.filesystem.azure.AzureAuthOAuthConfig;
+import io.trino.filesystem.azure.AzureFileSystemConfig;
+import io.trino.filesystem.azure.AzureFileSystemFactory;
+import io.trino.filesystem.azure.AzureFileSystemModule;
+import io.trino.filesystem.gcs.GcsFileSystemConfig;
+import io.trino.filesystem.gcs.GcsFileSystemFactory;
+import io.trino.filesystem.gcs.GcsFileSystemModule;
+import io.trino.filesystem.gcs.GcsServiceAccountAuthConfig;
+import io.trino.filesystem.s3.FileSystemS3;
+import io.trino.filesystem.s3.S3FileSystemConfig;
+import io.trino.filesystem.s3.S3FileSystemModule;
+import io.trino.spi.security.ConnectorIdentity;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** Opens the store that the settings name. Each cloud's own settings are those of Trino's file system for it. */
+public final class Stores {
+    public static final List<String> SETTING_PREFIXES = List.of("s3.", "gcs.", "azure.");
+
+    // Trino's defaults would hold a query for minutes in an outage, and 64 MB for each upload.
+    private static final Map<String, String> S3_DEFAULTS =
+            Map.of("s3.max-error-retries", "5", "s3.streaming.part-size", "8MB");
+
+    private Stores() {}
+
+    public static List<Class<?>> configClasses() {
+        return List.of(
+                S3FileSystemConfig.class,
+                GcsFileSystemConfig.class,
+                GcsServiceAccountAuthConfig.class,
+                AzureFileSystemConfig.class,
+                AzureAuthAccessKeyConfig.class,
+                AzureAuthOAuthConfig.class,
+                AzureAuthManagedIdentityConfig.class);
+    }
+
+    public static ObjectStore open(LakeConfig config, Map<String, String> cloudSettings, Path defaultFolder)
+            throws IOException {
+        String url = config.getStoreUrl().orElse("");
+        if (!url.contains("://")) {
+            if (!cloudSettings.isEmpty()) {
+                throw new IOException("%s has no use unless store.url names a bucket"
+                        .formatted(Collections.min(cloudSettings.keySet())));
+            }
+            return new LocalStore(url.isEmpty() ? defaultFolder : Path.of(url), config);
+        }
+        try {
+            Location root = Location.of(url.endsWith("/") ? url : url + "/");
+            TrinoFileSystemFactory factory = switch (root.scheme().orElse("")) {
+                case "s3" ->
+                    create(
+                            new S3FileSystemModule(),
+                            Key.get(TrinoFileSystemFactory.class, FileSystemS3.class),
+                            S3_DEFAULTS,
+                            cloudSettings);
+                case "gs" ->
+                    create(new GcsFileSystemModule(), Key.get(GcsFileSystemFactory.class), Map.of(), cloudSettings);
+                case "abfs", "abfss" ->
+                    create(new AzureFileSystemModule(), Key.get(AzureFileSystemFactory.class), Map.of(), cloudSettings);
+                default -> throw new IOException("store.url must be a folder, or start with s3://, gs:// or abfs://");
+            };
+            return new ObjectStore(factory.create(ConnectorIdentity.ofUser("o2")), root, url);
+        } catch (ApplicationConfigurationException e) {
+            throw new IOException(
+                    e.getErrors().stream().map(Message::getMessage).collect(joining("; ")), e);
+        } catch (IllegalArgumentException | CreationException e) {
+            throw new IOException(
+                    "Cannot open %s: %s"
+                            .formatted(url, Throwables.getRootCause(e).getMessage()),
+                    e);
+        }
+    }
+
+    private static TrinoFileSystemFactory create(
+            Module module,
+            Key<? extends TrinoFileSystemFactory> key,
+            Map<String, String> defaults,
+            Map<String, String> settings) {
+        return new Bootstrap(module, binder -> binder.bind(OpenTelemetry.class).toInstance(OpenTelemetry.noop()))
+                .doNotInitializeLogging()
+                .disableSystemProperties()
+                .quiet()
+                .setOptionalConfigurationProperties(defaults)
+                .setRequiredConfigurationProperties(settings)
+                .initialize()
+                .getInstance(key);
+    }
+}

@@ -1,0 +1,2 @@
+/** Real servers for tests, on loopback and in temporary folders. */
+package io.o2lake.testing;
