@@ -24,12 +24,13 @@ import java.util.zip.GZIPOutputStream;
 import org.jdbi.v3.core.Handle;
 
 /**
- * The whole catalog as gzipped lines of JSON, which either database can load: a header, and then for each table its
- * name and its rows.
+ * The whole catalog as gzipped lines of JSON, which either database can load: a header, for each table its
+ * name and its rows, and an end mark.
  */
 public final class Backup {
     private static final int VERSION = 1;
     private static final String FORMAT = "o2-catalog-backup";
+    private static final String END = "end of backup";
     private static final int BATCH_ROWS = 1000;
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -59,6 +60,9 @@ public final class Backup {
                 TABLES.forEach(table -> writeTable(handle, table, lines));
                 return true;
             });
+            // Closing finishes the gzip stream after a failure too, so its checksum cannot show that all tables are
+            // there.
+            lines.write(END);
         } catch (UncheckedIOException e) {
             throw requireNonNull(e.getCause());
         }
@@ -95,7 +99,7 @@ public final class Backup {
     /** Loads a backup into an unattached catalog, whole or not at all. It stays unattached until it is rebuilt. */
     public void load(InputStream in, String name) throws IOException {
         try (MappingIterator<JsonNode> lines = JSON.readerFor(JsonNode.class).readValues(new GZIPInputStream(in))) {
-            JsonNode header = lines.nextValue();
+            JsonNode header = lines.hasNextValue() ? lines.nextValue() : JSON.missingNode();
             if (!header.path("format").asText().equals(FORMAT)) {
                 throw new UnreadableDataException(name + " is not a backup of a catalog");
             }
@@ -147,6 +151,9 @@ public final class Backup {
                                     String.join(", ", row.keySet()),
                                     String.join(", ", Collections.nCopies(row.size(), "?"))),
                     row.values().toArray());
+        }
+        if (!table.equals(END)) {
+            throw new IOException("it is cut off");
         }
     }
 }

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -43,6 +44,9 @@ public final class Database implements AutoCloseable {
                 set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), false)
             """;
 
+    // By default its log grows to 4 MB before it is reused, which is more than a small disk keeps in reserve.
+    private static final String SQLITE_SESSION = "PRAGMA wal_autocheckpoint = 100";
+
     private record Outage(CatalogException failure, long sinceNanos) {}
 
     private final Dialect dialect;
@@ -57,9 +61,7 @@ public final class Database implements AutoCloseable {
         pool.setMaximumPoolSize(CONNECTIONS);
         pool.setMinimumIdle(1);
         pool.setConnectionTimeout(CONNECTION_WAIT.toMillis());
-        if (dialect == Dialect.POSTGRESQL) {
-            pool.setConnectionInitSql(POSTGRES_SESSION);
-        }
+        pool.setConnectionInitSql(dialect == Dialect.POSTGRESQL ? POSTGRES_SESSION : SQLITE_SESSION);
         try {
             connections = new HikariDataSource(pool);
         } catch (HikariPool.PoolInitializationException e) {
@@ -68,6 +70,7 @@ public final class Database implements AutoCloseable {
         jdbi = Jdbi.create(connections)
                 .define("now", dialect.now)
                 .define("greatest", dialect.greatest)
+                .define("forUpdate", dialect.forUpdate)
                 .define("skipLocked", dialect.skipLocked);
         try {
             migrate();
@@ -129,8 +132,13 @@ public final class Database implements AutoCloseable {
     }
 
     private static CatalogException unavailable(RuntimeException cause) {
-        return new CatalogException(
-                "The catalog is unavailable: " + Throwables.getRootCause(cause).getMessage(), cause);
+        // A dropped connection's root cause has no message.
+        String reason = Throwables.getCausalChain(cause).reversed().stream()
+                .map(Throwable::getMessage)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElseGet(cause::toString);
+        return new CatalogException("The catalog is unavailable: " + reason, cause);
     }
 
     /** Runs one statement, and returns how many rows it changed. */

@@ -48,6 +48,7 @@ public final class LakeRow {
     }
 
     public void setMaxBytes(long maxBytes) {
+        checkArgument(maxBytes >= 0, "the cap on size cannot be negative");
         database.update("UPDATE lake SET max_bytes = ?, version = version + 1", maxBytes);
     }
 

@@ -95,11 +95,12 @@ public final class Publications {
         });
     }
 
+    /** An abandoned upload has the time 0. */
     private static boolean unstage(Handle handle, List<LakeFile> files) {
         return files.stream()
                 .allMatch(file -> 1
                         == handle.execute(
-                                "DELETE FROM staged_files WHERE object_key = ? AND NOT claimed",
+                                "DELETE FROM staged_files WHERE object_key = ? AND NOT claimed AND staged_at > 0",
                                 file.key().dataKey()));
     }
 
@@ -149,9 +150,12 @@ public final class Publications {
      * in the reverse order of their writing, in which they must be deleted.
      */
     public List<FileKey> claimAbandoned(Duration timeout, int limit) {
-        database.update(
-                "UPDATE staged_files SET claimed = TRUE WHERE NOT claimed AND staged_at <= <now> - ?",
-                Database.micros(timeout));
+        // A flush's rows are locked in the order in which its publication takes them, or the two could deadlock.
+        database.update("""
+                UPDATE staged_files SET claimed = TRUE WHERE object_key IN (
+                    SELECT object_key FROM staged_files WHERE NOT claimed AND staged_at <= <now> - ?
+                    ORDER BY position, object_key <forUpdate>)
+                """, Database.micros(timeout));
         return database.list(
                 row -> FileKey.parse(row.getString(1)).orElseThrow(),
                 "SELECT object_key FROM staged_files WHERE claimed ORDER BY staged_at, position DESC LIMIT ?",
@@ -164,13 +168,20 @@ public final class Publications {
                 key -> database.update("DELETE FROM staged_files WHERE object_key = ? AND claimed", key.dataKey()));
     }
 
-    /** Hands refused uploads to the clean-up again: it may have passed over them before they were written. */
+    /**
+     * Hands uploads that will not be published to the clean-up, all at once. It must claim them anew, since it may have
+     * passed over them before they were written and be about to forget them.
+     */
     public void abandon(List<FileKey> keys) {
-        for (int position = 0; position < keys.size(); position++) {
-            database.update("""
-                    INSERT INTO staged_files (object_key, staged_at, position, claimed) VALUES (?, 0, ?, TRUE)
-                    ON CONFLICT (object_key) DO UPDATE SET claimed = TRUE
-                    """, keys.get(position).dataKey(), position);
-        }
+        database.inTransaction(handle -> {
+            PreparedBatch batch = handle.prepareBatch("""
+                    INSERT INTO staged_files (object_key, staged_at, position) VALUES (?, 0, ?)
+                    ON CONFLICT (object_key) DO UPDATE SET staged_at = 0, claimed = FALSE
+                    """);
+            for (int position = 0; position < keys.size(); position++) {
+                batch.add(keys.get(position).dataKey(), position);
+            }
+            return batch.execute();
+        });
     }
 }
