@@ -36,7 +36,8 @@ public final class Periodic implements AutoCloseable {
                 log.info("Task %s works again", name);
             }
             failing = false;
-        } catch (IOException | RuntimeException e) {
+        } catch (Throwable e) {
+            // An Error that got out would end the schedule for good, and without a word.
             if (!failing) {
                 log.warn("Task %s failed, and will be tried again: %s", name, e);
             }

@@ -11,8 +11,12 @@ public record Ballast(Path file, Disk disk) {
 
     /** Frees the space, or takes it back when there is room. */
     public void adjust() throws IOException {
+        adjust(disk.freeBytes());
+    }
+
+    void adjust(long free) throws IOException {
         int size = (int) Math.min(MAX_BYTES, disk.reserve() / 2);
-        long free = disk.freeBytes();
+
         if (free < size / 4) {
             Files.deleteIfExists(file);
         } else if (free > disk.reserve() + size && (!Files.exists(file) || Files.size(file) < size)) {

@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.UUID;
 
 /** A store in a folder. It adds the syncing that trino-filesystem's local store leaves out. */
@@ -38,6 +39,7 @@ public class LocalStore extends ObjectStore {
     /** Half of the reserve is open to this, since publishing rows frees their WAL. */
     @Override
     public OutputStream create(String key) throws IOException {
+        requireFolder();
         disk.require(disk.reserve() / 2);
         synchronized (folders) {
             return super.create(key);
@@ -58,6 +60,7 @@ public class LocalStore extends ObjectStore {
 
     @Override
     public void put(String key, byte[] content) throws IOException {
+        requireFolder();
         Path partial = folder.resolve(key + "." + UUID.randomUUID() + ".partial");
         try {
             synchronized (folders) {
@@ -74,6 +77,7 @@ public class LocalStore extends ObjectStore {
 
     @Override
     public void delete(Collection<String> keys) throws IOException {
+        requireFolder();
         super.delete(keys);
         for (Path parent : keys.stream()
                 .map(key -> requireNonNull(folder.resolve(key).getParent()))
@@ -86,6 +90,24 @@ public class LocalStore extends ObjectStore {
                 }
                 Durability.sync(kept);
             }
+        }
+    }
+
+    @Override
+    public SortedMap<String, Long> list(String below) throws IOException {
+        requireFolder();
+        return super.list(below);
+    }
+
+    @Override
+    boolean isMissing(String key) {
+        return Files.notExists(folder.resolve(key)) && Files.isDirectory(folder);
+    }
+
+    /** A folder that was moved or unmounted must not pass for an empty lake, nor be made anew. */
+    private void requireFolder() throws IOException {
+        if (!Files.isDirectory(folder)) {
+            throw new IOException("The store's folder %s is not there".formatted(folder));
         }
     }
 

@@ -14,12 +14,14 @@ import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.file.NoSuchFileException;
 import java.util.Collection;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** The lake's objects, in a store where one is durable and whole once it is closed. Safe for many threads. */
@@ -52,6 +54,8 @@ public class ObjectStore {
     public byte[] get(String key) throws IOException {
         try (InputStream in = fileSystem.newInputFile(root.appendPath(key)).newStream()) {
             return in.readAllBytes();
+        } catch (IOException e) {
+            throw explain(key, e);
         }
     }
 
@@ -80,6 +84,37 @@ public class ObjectStore {
     /** Nothing is opened until the first read. */
     public Reader reader(String key, long length, ReadStats stats) {
         return new Reader(key, length, stats);
+    }
+
+    private IOException explain(String key, IOException failure) {
+        Throwable cause = Throwables.getRootCause(failure);
+        if (Thread.currentThread().isInterrupted() || cause instanceof InterruptedException) {
+            InterruptedIOException interruption =
+                    new InterruptedIOException("The reading of %s was interrupted".formatted(key));
+            interruption.initCause(failure);
+            return interruption;
+        }
+        if ((cause instanceof NoSuchFileException
+                        || cause instanceof FileNotFoundException
+                        || cause instanceof NoSuchKeyException)
+                && isMissing(key)) {
+            return new UnreadableDataException(key + " is missing", failure);
+        }
+        boolean cutOff = failure instanceof EOFException
+                || failure.getCause() instanceof EOFException
+                || (cause instanceof S3Exception refusal && refusal.statusCode() == RANGE_NOT_SATISFIABLE);
+        return cutOff
+                ? new UnreadableDataException(key + " is cut off", failure)
+                : new IOException("Cannot read %s: %s".formatted(key, cause), failure);
+    }
+
+    /** Asked after a failure to find an object, which is how Java reports a lack of permission or of file handles too. */
+    boolean isMissing(String key) {
+        try {
+            return !fileSystem.newInputFile(root.appendPath(key)).exists();
+        } catch (IOException _) {
+            return false;
+        }
     }
 
     @Override
@@ -123,29 +158,7 @@ public class ObjectStore {
                 stats.add(count, System.nanoTime() - start);
                 return bytes;
             } catch (IOException e) {
-                throw explain(e);
-            }
-        }
-
-        private IOException explain(IOException failure) {
-            Throwable cause = Throwables.getRootCause(failure);
-            // Java reports a lack of permission or of file handles as FileNotFoundException too.
-            if (cause instanceof NoSuchFileException || (cause instanceof FileNotFoundException && !exists())) {
-                return new UnreadableDataException(key + " is missing", failure);
-            }
-            boolean cutOff = failure instanceof EOFException
-                    || failure.getCause() instanceof EOFException
-                    || (cause instanceof S3Exception refusal && refusal.statusCode() == RANGE_NOT_SATISFIABLE);
-            return cutOff
-                    ? new UnreadableDataException(key + " is cut off", failure)
-                    : new IOException("Cannot read %s: %s".formatted(key, cause), failure);
-        }
-
-        private boolean exists() {
-            try {
-                return fileSystem.newInputFile(root.appendPath(key)).exists();
-            } catch (IOException _) {
-                return true;
+                throw explain(key, e);
             }
         }
 

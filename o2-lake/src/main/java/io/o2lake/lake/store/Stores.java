@@ -1,9 +1,9 @@
 package io.o2lake.lake.store;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
-import com.google.inject.CreationException;
 import com.google.inject.Key;
 import com.google.inject.Module;
 import com.google.inject.spi.Message;
@@ -28,6 +28,7 @@ import io.trino.filesystem.s3.S3FileSystemConfig;
 import io.trino.filesystem.s3.S3FileSystemModule;
 import io.trino.spi.security.ConnectorIdentity;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -62,10 +63,15 @@ public final class Stores {
                 throw new IOException("%s has no use unless store.url names a bucket"
                         .formatted(Collections.min(cloudSettings.keySet())));
             }
-            return new LocalStore(url.isEmpty() ? defaultFolder : Path.of(url), config);
+            Path folder = url.isEmpty() ? defaultFolder : Path.of(url);
+            if (Files.isRegularFile(folder)) {
+                throw new IOException(folder + " is not a folder: check store.url");
+            }
+            return new LocalStore(folder, config);
         }
         try {
             Location root = Location.of(url.endsWith("/") ? url : url + "/");
+            checkArgument(root.host().isPresent(), "it names no bucket");
             TrinoFileSystemFactory factory = switch (root.scheme().orElse("")) {
                 case "s3" ->
                     create(
@@ -83,7 +89,7 @@ public final class Stores {
         } catch (ApplicationConfigurationException e) {
             throw new IOException(
                     e.getErrors().stream().map(Message::getMessage).collect(joining("; ")), e);
-        } catch (IllegalArgumentException | CreationException e) {
+        } catch (RuntimeException e) {
             throw new IOException(
                     "Cannot open %s: %s"
                             .formatted(url, Throwables.getRootCause(e).getMessage()),
