@@ -55,8 +55,8 @@ public final class TestingLake implements FreshRows, AutoCloseable {
     public static final class FaultyStore extends LocalStore {
         public volatile boolean failWrites;
 
-        FaultyStore(Path folder) throws IOException {
-            super(folder, new LakeConfig());
+        FaultyStore(Path folder, LakeConfig config) throws IOException {
+            super(folder, config);
         }
 
         @Override
@@ -70,15 +70,29 @@ public final class TestingLake implements FreshRows, AutoCloseable {
 
     /** Nothing is published unless the test asks. */
     public TestingLake(Path folder) throws IOException {
-        this(folder, new IngesterConfig().setFlushAge(new Duration(1, TimeUnit.DAYS)));
+        this(folder, onlyWhenAsked());
     }
 
     public TestingLake(Path folder, IngesterConfig config) throws IOException {
+        this(folder, config, new LakeConfig(), Database.open(new CatalogConfig(), folder.resolve("catalog.sqlite")));
+        start();
+    }
+
+    /** Nothing runs until {@link #start}. */
+    public TestingLake(Path folder, IngesterConfig config, LakeConfig lakeConfig, Database database)
+            throws IOException {
         this.folder = folder;
         this.config = config;
-        this.database = Database.open(new CatalogConfig(), folder.resolve("catalog.sqlite"));
-        this.store = new FaultyStore(folder.resolve("lake"));
-        this.lake = new Lake(new Catalog(database), store, new LakeConfig());
+        this.database = database;
+        this.store = new FaultyStore(folder.resolve("lake"), lakeConfig);
+        this.lake = new Lake(new Catalog(database), store, lakeConfig);
+    }
+
+    public static IngesterConfig onlyWhenAsked() {
+        return new IngesterConfig().setFlushAge(new Duration(1, TimeUnit.DAYS));
+    }
+
+    public void start() throws IOException {
         new Descriptions(lake).attach();
         restart();
     }
@@ -125,8 +139,16 @@ public final class TestingLake implements FreshRows, AutoCloseable {
         ingester.flush();
     }
 
+    /** As the streams API does it. */
+    public void delete(long streamId) throws IOException {
+        lake.catalog().streams().delete(streamId);
+        new Descriptions(lake).describe(lake.catalog().streams().find(streamId).orElseThrow());
+    }
+
     public void crash() {
-        ingester.abandon();
+        if (ingester != null) {
+            ingester.abandon();
+        }
     }
 
     public void restart() throws IOException {
@@ -179,7 +201,7 @@ public final class TestingLake implements FreshRows, AutoCloseable {
 
     @Override
     public void close() {
-        ingester.abandon();
+        crash();
         database.close();
     }
 }
