@@ -171,11 +171,15 @@ public final class TestingLake implements FreshRows, AutoCloseable {
     }
 
     public List<String> column(Snapshot snapshot, String column, Filter filter) throws IOException {
+        return column(snapshot, column, filter, this);
+    }
+
+    List<String> column(Snapshot snapshot, String column, Filter filter, FreshRows freshRows) throws IOException {
         StreamSchema schema = snapshot.schema();
         ColumnType type = requireNonNullElse(schema.type(column), ColumnType.VARCHAR);
         ScanSpec spec = new ScanSpec(snapshot, filter, List.of(Column.SEQUENCE, new Column(column, type)), false);
         List<Map.Entry<Long, Optional<String>>> rows = new ArrayList<>();
-        try (Scan scan = new Scan(lake, this, spec, ScanPlanner.plan(lake.catalog(), snapshot, filter))) {
+        try (Scan scan = new Scan(lake, freshRows, spec, ScanPlanner.plan(lake.catalog(), snapshot, filter))) {
             while (!scan.isFinished()) {
                 Page page = scan.advance();
                 if (page != null) {
