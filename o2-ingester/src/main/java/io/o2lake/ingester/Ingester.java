@@ -42,6 +42,7 @@ public final class Ingester implements FreshRows, Closeable {
     private final Committer committer;
     private final Intake intake;
     private final Periodic heartbeat;
+    private final Periodic tidying;
     private final ExecutorService parsers =
             Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), daemonThreadsNamed("ingest-%s"));
 
@@ -65,7 +66,7 @@ public final class Ingester implements FreshRows, Closeable {
         new EarlierWals(lake, walId, stepBytes, pressureBytes).drain(walRoot, folder.resolve("wal-damaged"));
 
         this.registrations = new Registrations(lake, lease, url, memtable);
-        this.wal = new WalWriter(walRoot, walId);
+        this.wal = new WalWriter(folder, walRoot, walId);
         this.flusher = new Flusher(
                 memtable,
                 new WalPublisher(lake, lease, stepBytes),
@@ -75,6 +76,13 @@ public final class Ingester implements FreshRows, Closeable {
         this.committer = new Committer(wal, memtable, flusher::scheduleIfDue, clock);
         this.intake = new Intake(lake.catalog().streams(), registrations, committer, clock);
         this.heartbeat = new Periodic("wal-lease", lake.renewalInterval(), registrations::heartbeat);
+        this.tidying = new Periodic("wal-tidying", lake.renewalInterval(), this::tidy);
+    }
+
+    /** Clears what no publication will: what a refused request left, or a failure just after a publication. */
+    private void tidy() throws IOException {
+        registrations.clearIdle();
+        releaseWal();
     }
 
     private void afterPublication(StreamBuffer stream) throws IOException {
@@ -127,6 +135,7 @@ public final class Ingester implements FreshRows, Closeable {
     /** Returns once every row that was acknowledged before the call is published. */
     public void flush() throws IOException {
         flusher.flushAll();
+        tidy();
     }
 
     @Override
@@ -169,6 +178,7 @@ public final class Ingester implements FreshRows, Closeable {
         parsers.close();
         committer.close();
         flusher.close();
+        tidying.close();
         wal.close();
     }
 
@@ -181,7 +191,6 @@ public final class Ingester implements FreshRows, Closeable {
             flush();
         }
         registrations.clearAll();
-        releaseWal();
         wal.delete();
     }
 }

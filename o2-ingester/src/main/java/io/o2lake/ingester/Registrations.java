@@ -74,6 +74,10 @@ final class Registrations {
         state(streamId).writers.decrementAndGet();
     }
 
+    void clearIdle() {
+        streams.keySet().forEach(streamId -> clearIfIdle(memtable.stream(streamId)));
+    }
+
     void clearIfIdle(StreamBuffer stream) {
         State state = state(stream.streamId());
         synchronized (state) {

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import io.airlift.units.DataSize;
+import io.o2lake.catalog.CatalogConfig;
+import io.o2lake.catalog.Database;
 import io.o2lake.catalog.FileKey;
 import io.o2lake.format.column.ColumnType;
 import java.io.IOException;
@@ -89,6 +91,21 @@ class TestFlushing extends IngesterFixture {
         files.freeBytes *= 2;
         send(3);
         assertRows(1, 3);
+    }
+
+    @Test
+    void aStartOnAFullDiskNamesTheWayOut() throws IOException {
+        send(1);
+        files.freeBytes = 1 << 20;
+        assertThatThrownBy(this::crashAndRestart).hasMessageContainingAll("is full", "--set lake.disk-reserve=0B");
+        lake.close();
+        lake = new TestingLake(
+                folder,
+                config,
+                lakeConfig.setDiskReserve(DataSize.ofBytes(0)),
+                Database.open(new CatalogConfig(), folder.resolve("catalog.sqlite")));
+        lake.start();
+        assertRows(1);
     }
 
     @Test

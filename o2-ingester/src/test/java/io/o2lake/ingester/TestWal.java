@@ -174,6 +174,7 @@ class TestWal extends IngesterFixture {
     }
 
     /** Returns once the request waits for the WAL. */
+    @SuppressWarnings("FutureReturnValueIgnored")
     private CompletableFuture<Intake.Result> submit(int number) {
         byte[] body = ("{\"n\":" + number + "}").getBytes(UTF_8);
         return lake.ingester()

@@ -90,9 +90,9 @@ public final class WatchedFiles extends FilterFileSystemProvider {
 
     @Override
     public boolean deleteIfExists(Path path) throws IOException {
-        return !Files.exists(path)
-                        || (Files.isDirectory(path)
-                                && !MoreFiles.listFiles(path).isEmpty())
+        boolean isRefused =
+                Files.isDirectory(path) && !MoreFiles.listFiles(path).isEmpty();
+        return (isRefused || !Files.exists(path))
                 ? super.deleteIfExists(path)
                 : change(Action.DELETE, path, path, () -> super.deleteIfExists(path));
     }

@@ -77,7 +77,9 @@ final class Scenario {
         if (luck.nextInt(cutOneIn) > 0) {
             return;
         }
-        DiskCache.Luck kept = DiskCache.Luck.values()[(luck.nextInt(4) + 1) / 2];
+        DiskCache.Luck kept = luck.nextBoolean()
+                ? DiskCache.Luck.SOME
+                : luck.nextBoolean() ? DiskCache.Luck.NOTHING : DiskCache.Luck.ALL;
         String name = "cut %s, at %s in %s, with %s of the unsynced kept".formatted(cuts.size(), step, doing, kept);
         try {
             cuts.add(new Cut(name, step, cache.cut(kept, luck), catalog.save(), backup, ledger.copy()));

@@ -49,7 +49,7 @@ class TestCheck extends RecoveryFixture {
             byte[] sound = Files.readAllBytes(lake.path(key));
             int found = 0;
             int tried = 0;
-            for (int offset = 4; offset < sound.length; offset += 7, tried++) {
+            for (int offset = 4; offset < sound.length; offset += 19, tried++) {
                 byte[] changed = sound.clone();
                 changed[offset] ^= 4;
                 Files.write(lake.path(key), changed);

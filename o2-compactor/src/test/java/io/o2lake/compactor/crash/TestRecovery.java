@@ -47,6 +47,22 @@ class TestRecovery extends RecoveryFixture {
     }
 
     @Test
+    void aFlushThatIsDeletedInPartIsNotTakenForWhole() throws Exception {
+        send(0, 1);
+        send(1, 2);
+        stopAt(Step.PUBLICATION, lake::flush);
+        AtomicInteger deleted = new AtomicInteger();
+        files.before = change -> {
+            if (change.is(WatchedFiles.Action.DELETE, ".parquet") && deleted.incrementAndGet() == 2) {
+                throw new IOException("Input/output error");
+            }
+        };
+        assertThatThrownBy(() -> Lakes.purge(lake)).isInstanceOf(IOException.class);
+        recover();
+        assertSettlesOn(1, 2);
+    }
+
+    @Test
     void aPartialFlushYieldsToItsRetry() throws Exception {
         flushInPart();
         lake.flush();

@@ -38,9 +38,23 @@ public record EarlierWals(Lake lake, String holder, long stepBytes, long maxByte
         for (Path folder : ImmutableList.sortedCopyOf(MoreFiles.listFiles(walRoot))) {
             Lease lease = new Lease(folder.getFileName().toString(), holder);
             if (Files.isDirectory(folder) && takeOver(lease)) {
-                new WalDrainer(lake, lease, stepBytes, maxBytes).drain(folder, asideRoot);
+                drain(lease, folder, asideRoot);
                 lake.catalog().wals().release(lease);
             }
+        }
+    }
+
+    private void drain(Lease lease, Path folder, Path asideRoot) throws IOException {
+        try {
+            new WalDrainer(lake, lease, stepBytes, maxBytes).drain(folder, asideRoot);
+        } catch (IOException e) {
+            if (lake.store().hasRoomFor(0)) {
+                throw e;
+            }
+            throw new IOException(
+                    e.getMessage()
+                            + ". Rows of an earlier start must be published first: free some space, or start once with --set lake.disk-reserve=0B",
+                    e);
         }
     }
 

@@ -98,6 +98,7 @@ public final class Flusher implements AutoCloseable {
                 publisher.publishAll(stream);
                 listener.published(stream);
             } catch (IOException e) {
+                failures.increment();
                 failure = e;
             }
         }

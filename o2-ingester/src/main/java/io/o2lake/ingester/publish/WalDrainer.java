@@ -1,9 +1,12 @@
 package io.o2lake.ingester.publish;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.airlift.log.Logger;
 import io.o2lake.catalog.Lease;
+import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamRecord;
 import io.o2lake.catalog.StreamSchema;
 import io.o2lake.catalog.Streams;
@@ -17,6 +20,7 @@ import io.o2lake.ingester.wal.WalEntry;
 import io.o2lake.ingester.wal.WalReader;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshBatch;
+import io.o2lake.lake.recovery.Recovery;
 import io.o2lake.lake.store.Durability;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +28,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Publishes what a WAL of an earlier start still holds, in bounded memory, and removes it. */
 final class WalDrainer {
@@ -36,7 +39,7 @@ final class WalDrainer {
     private final WalPublisher publisher;
     private final long maxBytes;
     private final Memtable memtable = new Memtable(_ -> {});
-    private final Map<Long, Optional<StreamSchema>> schemas = new HashMap<>();
+    private final Map<Long, StreamSchema> schemas = new HashMap<>();
     private long rowCount;
 
     WalDrainer(Lake lake, Lease lease, long stepBytes, long maxBytes) {
@@ -47,7 +50,7 @@ final class WalDrainer {
         this.maxBytes = maxBytes;
     }
 
-    /** If some of the WAL cannot be published, it is moved into {@code asideRoot} and not deleted. */
+    /** A damaged WAL is moved into {@code asideRoot} and not deleted. */
     void drain(Path folder, Path asideRoot) throws IOException {
         List<WalReader.Damage> damage = new WalReader(folder).read(this::add);
         for (StreamBuffer stream : memtable.streams()) {
@@ -57,14 +60,21 @@ final class WalDrainer {
         if (rowCount > 0) {
             log.info("Published %s rows from WAL %s of an earlier start", rowCount, lease.walId());
         }
-        if (damage.isEmpty() && !schemas.containsValue(Optional.empty())) {
+        if (damage.isEmpty()) {
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-            return;
+        } else {
+            setAside(folder, asideRoot, damage);
         }
+        Durability.sync(requireNonNull(folder.getParent()));
+    }
+
+    private void setAside(Path folder, Path asideRoot, List<WalReader.Damage> damage) throws IOException {
         Durability.createDirectories(asideRoot);
         Path aside = Files.move(folder, Files.createTempDirectory(asideRoot, "").resolve(lease.walId()));
+        Durability.sync(requireNonNull(aside.getParent()));
+        Durability.sync(asideRoot);
         damage.forEach(found -> log.error(
-                "%s bytes of WAL segment %s are damaged; acknowledged rows in them are lost",
+                "%s bytes of WAL segment %s are damaged; any acknowledged rows in them are lost",
                 found.bytes(), found.segment()));
         log.error("WAL %s could not be published whole, and is kept in %s", lease.walId(), aside);
     }
@@ -86,13 +96,10 @@ final class WalDrainer {
     }
 
     private void add(WalEntry entry) throws IOException {
-        Optional<StreamSchema> schema = schemas.computeIfAbsent(entry.streamId(), _ -> load(entry));
-        if (schema.isEmpty()) {
-            return;
-        }
+        StreamSchema schema = schemas.computeIfAbsent(entry.streamId(), _ -> load(entry));
         StreamBuffer stream = memtable.stream(entry.streamId());
         if (entry.batch().firstSequence() > stream.publishedThrough()) {
-            stream.add(underCurrentSchema(entry.batch(), schema.get()));
+            stream.add(underCurrentSchema(entry.batch(), schema));
             rowCount += entry.batch().rowCount();
         }
         if (publisher.hasFullStep(stream)) {
@@ -104,22 +111,25 @@ final class WalDrainer {
     }
 
     /** A catalog that was rebuilt from the store may know neither the stream nor this WAL. */
-    private Optional<StreamSchema> load(WalEntry entry) {
+    private StreamSchema load(WalEntry entry) {
         StreamSchema schema = streams.find(entry.streamId())
                 .map(StreamRecord::schema)
-                .orElseGet(() -> streams.findOrCreate(
-                        new StreamSchema(entry.streamId(), entry.stream(), 0, Map.of(), StreamSettings.DEFAULT)));
-        if (schema.id() != entry.streamId()) {
-            log.error(
-                    "WAL %s has rows of an earlier stream named %s, of which this catalog knows nothing",
-                    lease.walId(), entry.stream());
-            return Optional.empty();
-        }
+                .orElseGet(() -> create(entry.streamId(), entry.stream()));
         wals.register(lease, schema.id());
         wals.progress(lease.walId(), schema.id())
                 .ifPresent(known -> memtable.stream(schema.id())
                         .markPublished(known.watermark().publishedThrough()));
-        return Optional.of(schema);
+        return schema;
+    }
+
+    private StreamSchema create(long id, StreamName name) {
+        StreamSchema named = streams.findOrCreate(new StreamSchema(id, name, 0, Map.of(), StreamSettings.DEFAULT));
+        if (named.id() == id) {
+            return named;
+        }
+        StreamName spare = Recovery.spareName(name, id);
+        log.warn("WAL %s has rows of an earlier stream named %s, which is now %s", lease.walId(), name, spare);
+        return create(id, spare);
     }
 
     /** Nor may it know the batch's columns, or have reached its schema version. */
@@ -128,7 +138,7 @@ final class WalDrainer {
         int version = Math.min(batch.schemaVersion(), known.version());
         if (!known.holds(columns)) {
             StreamSchema widened = streams.update(known.id(), current -> current.widened(columns));
-            schemas.put(known.id(), Optional.of(widened));
+            schemas.put(known.id(), widened);
             version = widened.version();
         }
         return new FreshBatch(batch.firstSequence(), batch.rowCount(), version, batch.originalBytes(), batch.arrow());

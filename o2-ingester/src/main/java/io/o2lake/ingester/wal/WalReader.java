@@ -92,7 +92,11 @@ public final class WalReader {
         }
         ByteBuffer payload = bytes.slice(offset + WalFormat.FRAME_HEADER_BYTES, bytes.getInt(offset + 4))
                 .order(ByteOrder.LITTLE_ENDIAN);
-        return WalFormat.checksum(walId, offset, List.of(payload)) == bytes.getInt(offset + 8) ? payload : null;
+        return hasChecksum(bytes, offset, payload) ? payload : null;
+    }
+
+    private boolean hasChecksum(ByteBuffer bytes, int offset, ByteBuffer payload) {
+        return WalFormat.checksum(walId, offset, List.of(payload)) == bytes.getInt(offset + 8);
     }
 
     private static boolean fits(ByteBuffer bytes, int offset) {
@@ -100,10 +104,17 @@ public final class WalReader {
                 <= bytes.limit() - offset - WalFormat.FRAME_HEADER_BYTES;
     }
 
-    /** A write that a crash cut short leaves part of a frame, or zeros. A whole frame that fails its check is damage. */
-    private static boolean isTornTail(ByteBuffer bytes, int offset) {
+    /** A write that a crash cut short leaves part of a frame, or zeros. A whole frame that fails its check, or has a wrong length, is damage. */
+    private boolean isTornTail(ByteBuffer bytes, int offset) {
         return offset + WalFormat.FRAME_HEADER_BYTES > bytes.limit()
-                || (bytes.getInt(offset) == WalFormat.FRAME_MAGIC && !fits(bytes, offset))
+                || (bytes.getInt(offset) == WalFormat.FRAME_MAGIC
+                        && !fits(bytes, offset)
+                        && !hasChecksum(
+                                bytes,
+                                offset,
+                                bytes.slice(
+                                        offset + WalFormat.FRAME_HEADER_BYTES,
+                                        bytes.limit() - offset - WalFormat.FRAME_HEADER_BYTES)))
                 || IntStream.range(offset, bytes.limit()).allMatch(index -> bytes.get(index) == 0);
     }
 }

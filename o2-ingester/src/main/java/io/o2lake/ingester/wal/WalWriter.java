@@ -36,10 +36,15 @@ public final class WalWriter implements Closeable {
     private long syncedBytes;
     private long nextSegment;
 
-    public WalWriter(Path walRoot, String walId) throws IOException {
+    /** {@code walRoot} lies below {@code dataFolder}. */
+    public WalWriter(Path dataFolder, Path walRoot, String walId) throws IOException {
         this.folder = walRoot.resolve(walId);
         this.walId = walId;
-        Durability.createDirectories(folder);
+        Files.createDirectories(folder);
+        // Also those that exist: a start that failed may have made them and not synced them.
+        for (Path parent = walRoot; parent != null && parent.startsWith(dataFolder); parent = parent.getParent()) {
+            Durability.sync(parent);
+        }
     }
 
     /**
@@ -133,6 +138,8 @@ public final class WalWriter implements Closeable {
                     close();
                 }
                 Files.deleteIfExists(segment.path());
+                // If it came back after its rows have expired, a rebuilt catalog would publish them again.
+                Durability.sync(folder);
                 remaining.remove();
             }
         }

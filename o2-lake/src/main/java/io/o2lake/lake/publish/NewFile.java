@@ -10,6 +10,7 @@ import io.o2lake.format.parquet.DataFileWriter;
 import io.o2lake.lake.store.ObjectStore;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -23,10 +24,43 @@ public record NewFile(FileKey key, Map<String, ColumnType> columns, FileSummary 
         void writeTo(DataFileWriter writer) throws IOException;
     }
 
+    private interface Barrier {
+        void await() throws IOException;
+    }
+
     /** The file is durable only after {@link #sync}. */
     public LakeFile write(ObjectStore store, Content content) throws IOException {
-        try (CountingOutputStream data = create(store, key.dataKey());
-                CountingOutputStream sidecar = create(store, key.sidecarKey());
+        return writeAfter(List.of(), store, content);
+    }
+
+    /**
+     * The byte that makes the file readable is written once all others, its sidecar and the earlier files are durable.
+     * So a recovery can trust a footer, although a power cut may keep a file's end and lose its middle.
+     */
+    LakeFile writeAfter(List<LakeFile> earlier, ObjectStore store, Content content) throws IOException {
+        return write(
+                store,
+                content,
+                () -> store.sync(objects(Stream.concat(earlier.stream().map(LakeFile::key), Stream.of(key)))));
+    }
+
+    /** For a file that counts only with a later one, which is written {@linkplain #writeAfter after} it. */
+    LakeFile writeAhead(ObjectStore store, Content content) throws IOException {
+        return write(store, content, () -> {});
+    }
+
+    private LakeFile write(ObjectStore store, Content content, Barrier beforeLastByte) throws IOException {
+        try (AllButLastByte unfinished = new AllButLastByte(create(store, key.dataKey()))) {
+            LakeFile file = encode(new CountingOutputStream(unfinished), store, content);
+            unfinished.flush();
+            beforeLastByte.await();
+            unfinished.release();
+            return file;
+        }
+    }
+
+    private LakeFile encode(CountingOutputStream data, ObjectStore store, Content content) throws IOException {
+        try (CountingOutputStream sidecar = new CountingOutputStream(create(store, key.sidecarKey()));
                 DataFileWriter writer =
                         new DataFileWriter(columns, origin.settings(), COMPRESSION_LEVEL, data, sidecar)) {
             content.writeTo(writer);
@@ -38,13 +72,16 @@ public record NewFile(FileKey key, Map<String, ColumnType> columns, FileSummary 
         }
     }
 
-    private static CountingOutputStream create(ObjectStore store, String key) throws IOException {
-        return new CountingOutputStream(new BufferedOutputStream(store.create(key), 64 << 10));
+    private static OutputStream create(ObjectStore store, String key) throws IOException {
+        return new BufferedOutputStream(store.create(key), 64 << 10);
     }
 
     public static void sync(ObjectStore store, List<LakeFile> files) throws IOException {
-        store.sync(files.stream()
-                .flatMap(file -> Stream.of(file.key().dataKey(), file.key().sidecarKey()))
-                .toList());
+        store.sync(objects(files.stream().map(LakeFile::key)));
+    }
+
+    private static List<String> objects(Stream<FileKey> files) {
+        return files.flatMap(file -> Stream.of(file.dataKey(), file.sidecarKey()))
+                .toList();
     }
 }

@@ -57,21 +57,27 @@ public final class Publisher {
         long ordinal = publications.stage(streamId, lease, range, keys).orElseThrow(() -> refused(stream, lease));
         FileOrigin.Flush flush = new FileOrigin.Flush(ordinal, lease.walId(), watermark, through);
         List<LakeFile> files = new ArrayList<>();
-        for (Cell cell : ordered) {
-            boolean last = files.size() == keys.size() - 1;
-            if (last) {
-                // So whoever finds the last file in the store knows that the flush is whole.
-                NewFile.sync(lake.store(), files);
+        try {
+            for (Cell cell : ordered) {
+                boolean last = files.size() == keys.size() - 1;
+                NewFile file = new NewFile(
+                        keys.get(files.size()),
+                        cell.columns(stream),
+                        cell.summary(),
+                        FileOrigin.flushed(stream, flush, last, schemaStarts));
+                NewFile.Content rows = writer -> writer.writeRowGroup(cell.rowCount(), cell);
+                if (last) {
+                    // So whoever can read the last file knows that the flush is whole.
+                    files.add(file.writeAfter(files, lake.store(), rows));
+                    NewFile.sync(lake.store(), List.of(files.getLast()));
+                } else {
+                    files.add(file.writeAhead(lake.store(), rows));
+                }
             }
-            files.add(new NewFile(
-                            keys.get(files.size()),
-                            cell.columns(stream),
-                            cell.summary(),
-                            FileOrigin.flushed(stream, flush, last, schemaStarts))
-                    .write(lake.store(), writer -> writer.writeRowGroup(cell.rowCount(), cell)));
-            if (last) {
-                NewFile.sync(lake.store(), List.of(files.getLast()));
-            }
+        } catch (IOException e) {
+            // On a full disk, what was written must not wait for the upload timeout.
+            publications.abandon(keys);
+            throw e;
         }
         if (!publications.publish(streamId, lease, range, files)) {
             publications.abandon(keys);

@@ -2,7 +2,6 @@ package io.o2lake.lake.recovery;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
@@ -83,12 +82,16 @@ public final class Recovery {
 
         List<Rebuild.Found> streams = new ArrayList<>();
         Set<StreamName> names = new HashSet<>();
+        Set<FileKey> removedInBackup = BackedUpFiles.removedIn(lake.catalog());
         // The stream that was written to last keeps a name that two claim.
         for (long id : versions.keySet().stream()
                 .sorted(Comparator.<Long>comparingLong(id -> lastOrdinal(files.getOrDefault(id, List.of())))
                         .reversed())
                 .toList()) {
-            streams.add(rebuild(combine(requireNonNull(versions.get(id)), names), files.getOrDefault(id, List.of())));
+            streams.add(rebuild(
+                    combine(requireNonNull(versions.get(id)), names),
+                    files.getOrDefault(id, List.of()),
+                    new BackedUpFiles(lake.catalog(), id, removedInBackup)));
         }
         unreadable.stream()
                 .sorted()
@@ -148,7 +151,9 @@ public final class Recovery {
             if (!UnreadableDataException.showsDamage(e)) {
                 throw e;
             }
-            unreadable.add(key.dataKey());
+            if (!objects.containsKey(key.markerKey())) {
+                unreadable.add(key.dataKey());
+            }
             return Optional.empty();
         }
     }
@@ -179,7 +184,7 @@ public final class Recovery {
         boolean deleted = versions.stream().anyMatch(StreamRecord::deleted);
         StreamName name = newest.name();
         if (!deleted && !takenNames.add(name)) {
-            name = new StreamName(name.org(), Ascii.truncate(name.name(), 150, "") + "_" + newest.id());
+            name = spareName(name, newest.id());
             notes.add("An earlier stream named %s is now %s. It was probably deleted while the store was unreachable"
                     .formatted(newest.name(), name));
         }
@@ -187,8 +192,13 @@ public final class Recovery {
                 new StreamSchema(newest.id(), name, newest.version() + 1, wide.columns(), newest.settings()), deleted);
     }
 
-    private Rebuild.Found rebuild(StreamRecord stream, List<StoredFile> files) {
-        Selection selection = new Selection(files);
+    /** For a stream whose own name another has taken. */
+    public static StreamName spareName(StreamName taken, long streamId) {
+        return new StreamName(taken.org(), Ascii.truncate(taken.name(), 150, "") + "_" + streamId);
+    }
+
+    private Rebuild.Found rebuild(StreamRecord stream, List<StoredFile> files, BackedUpFiles backup) {
+        Selection selection = new Selection(files, backup.liveKeys());
         List<FileList.Entry> live = new ArrayList<>();
         List<Rebuild.Removal> removed = selection.removed;
         if (stream.deleted()) {
@@ -196,32 +206,20 @@ public final class Recovery {
                     .map(file -> new Rebuild.Removal(file.file(), Removals.Kind.DROPPED))
                     .toList();
         } else {
+            // They stay listed, so that queries fail and do not miss their rows.
+            for (LakeFile file : backup.damaged(unreadable, files, selection.live)) {
+                unreadable.remove(file.key().dataKey());
+                notes.add("%s is damaged: queries that need it will fail"
+                        .formatted(file.key().dataKey()));
+                live.add(new FileList.Entry(file, FileHealth.BAD_DATA));
+            }
             selection.live.forEach(file -> live.add(
                     new FileList.Entry(file, file.sidecarBytes() == 0 ? FileHealth.BAD_SIDECAR : FileHealth.SOUND)));
-            live.addAll(damagedSinceBackup(stream.schema().id(), files));
+
             selection.unfinished.forEach(
                     file -> notes.add("%s is left out: its flush was never completed, so its rows are still in a WAL"
                             .formatted(file.key().dataKey())));
         }
         return new Rebuild.Found(stream, live, removed, selection.watermarks, lastOrdinal(files));
-    }
-
-    /** A backup knows which unreadable files held rows. They stay listed, so that queries fail and do not miss those. */
-    private List<FileList.Entry> damagedSinceBackup(long streamId, List<StoredFile> files) {
-        if (unreadable.isEmpty()) {
-            return List.of();
-        }
-        Set<String> replaced = files.stream()
-                .flatMap(file -> file.origin().replaces().stream())
-                .collect(toSet());
-        List<FileList.Entry> damaged = new ArrayList<>();
-        for (FileList.Entry entry : lake.catalog().files().live(streamId, Long.MIN_VALUE, Long.MAX_VALUE)) {
-            FileKey key = entry.file().key();
-            if (!replaced.contains(key.file()) && unreadable.remove(key.dataKey())) {
-                notes.add("%s is damaged: queries that need it will fail".formatted(key.dataKey()));
-                damaged.add(new FileList.Entry(entry.file(), FileHealth.BAD_DATA));
-            }
-        }
-        return damaged;
     }
 }

@@ -6,6 +6,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import io.o2lake.catalog.FileKey;
 import io.o2lake.catalog.LakeFile;
 import io.o2lake.catalog.Rebuild;
 import io.o2lake.catalog.Removals;
@@ -30,7 +31,7 @@ final class Selection {
         CONTINUED,
         /** All of its files were written. */
         WHOLE,
-        /** One of its files was merged or expired. */
+        /** One of its files was merged, has expired or is listed in a backup. */
         PUBLISHED
     }
 
@@ -51,8 +52,8 @@ final class Selection {
 
     private final Map<String, RangeSet<Long>> covered = new HashMap<>();
 
-    Selection(List<StoredFile> files) {
-        Set<FileOrigin.Flush> flushes = chooseFlushes(files);
+    Selection(List<StoredFile> files, Set<FileKey> backedUp) {
+        Set<FileOrigin.Flush> flushes = chooseFlushes(files, backedUp);
         Set<Piece> taken = new HashSet<>();
         List<Rebuild.Removal> expired = new ArrayList<>();
         // Of two files with the same rows, the later either is the live one or holds exactly the rows of live ones.
@@ -84,7 +85,7 @@ final class Selection {
     }
 
     /** Of the attempts to publish the same rows, the surest counts, and then the latest. */
-    private Set<FileOrigin.Flush> chooseFlushes(List<StoredFile> files) {
+    private Set<FileOrigin.Flush> chooseFlushes(List<StoredFile> files, Set<FileKey> backedUp) {
         Set<Position> starts = files.stream()
                 .flatMap(file -> file.origin().flushes().stream())
                 .map(flush -> new Position(flush.walId(), flush.after()))
@@ -94,7 +95,7 @@ final class Selection {
             for (FileOrigin.Flush flush : file.origin().flushes()) {
                 evidence.merge(
                         flush,
-                        evidence(file, starts.contains(new Position(flush.walId(), flush.through()))),
+                        evidence(file, backedUp, starts.contains(new Position(flush.walId(), flush.through()))),
                         Comparators::max);
                 // A flush starts at a watermark, so all before it was published, though it may have expired since.
                 watermarks.merge(flush.walId(), flush.after(), Math::max);
@@ -117,8 +118,8 @@ final class Selection {
         return chosen;
     }
 
-    private static Evidence evidence(StoredFile file, boolean continued) {
-        if (file.isMerged() || file.expired()) {
+    private static Evidence evidence(StoredFile file, Set<FileKey> backedUp, boolean continued) {
+        if (file.isMerged() || file.expired() || backedUp.contains(file.file().key())) {
             return Evidence.PUBLISHED;
         }
         if (file.origin().endsFlush()) {
