@@ -88,7 +88,7 @@ public final class Merge {
                 stream.name(), job.startMicros(), files.getFirst().key().partition());
         OptionalLong ordinal = publications.stage(job, key);
         if (ordinal.isEmpty()) {
-            return Outcome.LEASE_LOST;
+            return refusal(files);
         }
         NewFile output = new NewFile(
                 key,
@@ -116,10 +116,14 @@ public final class Merge {
             return Outcome.SWAPPED;
         }
         publications.abandon(List.of(key));
+        return refusal(files);
+    }
+
+    private Outcome refusal(List<LakeFile> inputs) {
         return lake.catalog().files().live(job.streamId(), job.startMicros(), job.endMicros()).stream()
                         .map(FileList.Entry::file)
                         .collect(toSet())
-                        .containsAll(files)
+                        .containsAll(inputs)
                 ? Outcome.LEASE_LOST
                 : Outcome.INPUTS_CHANGED;
     }
