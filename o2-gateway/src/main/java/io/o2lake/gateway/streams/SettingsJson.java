@@ -100,7 +100,7 @@ final class SettingsJson {
     private static boolean asksNothing(JsonNode value) {
         return value.isContainerNode()
                 ? value.valueStream().allMatch(SettingsJson::asksNothing)
-                : !value.asBoolean() && !value.isTextual();
+                : value.asDouble() == 0 && !value.isTextual();
     }
 
     private static boolean isAbsent(JsonNode value) {
@@ -118,7 +118,7 @@ final class SettingsJson {
             JsonNode changes, String setting, Map<String, T> old, Function<JsonNode, T> read) {
         JsonNode change = changes.path(setting);
         // Partition keys are read back as {"L0":…}, and may be sent so too.
-        boolean replaces = change.isArray() || change.has("L0");
+        boolean replaces = change.isArray() || (setting.equals(PARTITIONS) && change.has("L0"));
         checkArgument(
                 replaces
                         || isAbsent(change)

@@ -1,8 +1,10 @@
 package io.o2lake.gateway.streams;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -28,10 +30,13 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 public final class StreamRoutes {
     private static final String STREAM = "/api/{org}/streams/{stream}";
-    private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    private static final ObjectMapper JSON = new ObjectMapper()
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
 
     private final Streams streams;
     private final StreamListing listing;
@@ -67,10 +72,16 @@ public final class StreamRoutes {
                 return handler.handle(context, body);
             } catch (IllegalArgumentException e) {
                 throw new ApiException(HttpStatus.BAD_REQUEST, String.valueOf(e.getMessage()));
-            } catch (JsonProcessingException e) {
-                throw new ApiException(HttpStatus.BAD_REQUEST, "The body is not valid JSON: " + e.getOriginalMessage());
             }
         });
+    }
+
+    private static JsonNode parse(byte[] body) {
+        try {
+            return JSON.readTree(new String(body, UTF_8));
+        } catch (JsonProcessingException e) {
+            throw new ApiException(HttpStatus.BAD_REQUEST, "The body is not valid JSON: " + e.getOriginalMessage());
+        }
     }
 
     private static boolean asksForLogs(ServiceRequestContext context) {
@@ -91,12 +102,16 @@ public final class StreamRoutes {
                 .orElseThrow(() -> new ApiException(HttpStatus.NOT_FOUND, "There is no stream " + name));
     }
 
-    private HttpResponse create(ServiceRequestContext context, byte[] body) throws IOException {
+    private HttpResponse create(ServiceRequestContext context, byte[] body) {
         checkArgument(asksForLogs(context), "Only log streams can be created");
-        JsonNode request = JSON.readTree(body);
+        JsonNode request = parse(body);
         checkArgument(
-                request.isObject() || request.isMissingNode(),
-                "The body must be a JSON object with fields and settings");
+                request.isMissingNode()
+                        || (request.isObject()
+                                && request.propertyStream()
+                                        .map(Map.Entry::getKey)
+                                        .allMatch(Set.of("fields", "settings")::contains)),
+                "The body must be a JSON object with only fields and settings");
         Map<String, ColumnType> fields =
                 Maps.filterKeys(SettingsJson.readFields(request), name -> !name.equals(OwnColumns.TIMESTAMP));
         fields.keySet().forEach(ColumnQuota::checkName);
@@ -112,8 +127,8 @@ public final class StreamRoutes {
         return describeAndReply(wanted, "The stream is created");
     }
 
-    private HttpResponse changeSettings(ServiceRequestContext context, byte[] body) throws IOException {
-        JsonNode changes = JSON.readTree(body);
+    private HttpResponse changeSettings(ServiceRequestContext context, byte[] body) {
+        JsonNode changes = parse(body);
         return describeAndReply(
                 streams.update(
                         find(context).id(), stream -> stream.with(SettingsJson.apply(changes, stream.settings()))),
