@@ -11,6 +11,7 @@ import org.sqlite.SQLiteDataSource;
 /** How each database is connected to. */
 public final class DataSources {
     private static final int SQLITE_BUSY_MILLIS = 10_000;
+    private static final int SQLITE_LOG_BYTES = 512 << 10;
     private static final int CONNECT_SECONDS = 5;
     private static final int REPLY_SECONDS = 60;
 
@@ -25,6 +26,8 @@ public final class DataSources {
         config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
         config.setBusyTimeout(SQLITE_BUSY_MILLIS);
         config.enforceForeignKeys(true);
+        // Or the log would keep the size of the largest transaction for good.
+        config.setJournalSizeLimit(SQLITE_LOG_BYTES);
         SQLiteDataSource source = new SQLiteDataSource(config);
         source.setUrl("jdbc:sqlite:" + file.toUri());
         return source;

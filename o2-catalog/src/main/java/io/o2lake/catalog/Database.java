@@ -124,7 +124,10 @@ public final class Database implements AutoCloseable {
             return jdbi.withHandle(work::apply);
         } catch (ConnectionException e) {
             CatalogException failure = unavailable(e);
-            outage = new Outage(failure, System.nanoTime());
+            // The pool also refuses a thread whose query was cancelled, which says nothing about the database.
+            if (!Thread.currentThread().isInterrupted()) {
+                outage = new Outage(failure, System.nanoTime());
+            }
             throw failure;
         } catch (JdbiException e) {
             throw unavailable(e);

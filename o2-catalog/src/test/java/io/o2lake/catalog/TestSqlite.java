@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import org.jdbi.v3.core.ConnectionException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -65,11 +66,26 @@ class TestSqlite {
     }
 
     @Test
-    void smallChangesNeedLittleDisk() throws IOException {
+    void theLogNeedsLittleDiskOnceALargeChangeIsOver() throws IOException {
+        database.update(ADD, "x".repeat(1 << 20));
         for (int change = 0; change < 200; change++) {
             database.update(ADD, "org" + change);
         }
-        assertThat(Files.size(folder.resolve("catalog.sqlite-wal"))).isLessThan(512 << 10);
+        assertThat(Files.size(folder.resolve("catalog.sqlite-wal"))).isLessThanOrEqualTo(512 << 10);
+    }
+
+    @Test
+    void aCancelledCallerIsNoOutage() {
+        Thread.currentThread().interrupt();
+        try {
+            assertThatThrownBy(() -> database.call(_ -> {
+                        throw new ConnectionException(new SQLException("Interrupted during connection acquisition"));
+                    }))
+                    .isInstanceOf(CatalogException.class);
+        } finally {
+            Thread.interrupted();
+        }
+        assertThat(database.number("SELECT 1")).isEqualTo(1);
     }
 
     private void assertTransactionsWork() throws SQLException {
