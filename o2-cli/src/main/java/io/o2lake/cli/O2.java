@@ -1,6 +1,8 @@
 package io.o2lake.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
 import io.o2lake.catalog.CatalogException;
@@ -16,7 +18,9 @@ import io.o2lake.cli.client.SqlCommand;
 import io.o2lake.cli.server.StartCommand;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.sql.SQLException;
 import picocli.CommandLine;
@@ -52,27 +56,53 @@ public final class O2 {
 
     public static void main(String[] arguments) {
         // The server's logging takes over the standard streams.
-        PrintStream errors = System.err;
+        System.exit(run(System.err, arguments));
+    }
+
+    /** Returns the exit code. Whatever goes wrong is one line of {@code errors}. */
+    static int run(PrintStream errors, String... arguments) {
         CommandLine commands = new CommandLine(new O2())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false);
         commands.getSubcommands()
                 .values()
                 .forEach(command -> command.getCommandSpec().usageMessage().footer());
+        commands.setParameterExceptionHandler((mistake, _) -> {
+            errors.println(oneLine("%s (see ./%s --help)"
+                    .formatted(
+                            mistake.getMessage(),
+                            mistake.getCommandLine().getCommandSpec().qualifiedName())));
+            return CommandLine.ExitCode.USAGE;
+        });
         commands.setExecutionExceptionHandler((failure, _, _) -> {
-            errors.println("o2: " + describe(failure));
+            errors.println(oneLine(describe(failure)));
+            if (Boolean.getBoolean("o2.stack-traces")) {
+                failure.printStackTrace(errors);
+            }
             return 1;
         });
-        System.exit(commands.execute(arguments));
+        return commands.execute(arguments);
     }
 
-    private static String describe(Exception failure) {
+    private static String oneLine(String message) {
+        return "o2: "
+                + Printable.of(message.lines()
+                        .map(String::strip)
+                        .filter(line -> !line.isEmpty())
+                        .collect(joining(" ")));
+    }
+
+    private static String describe(Throwable failure) {
         return switch (failure) {
             case NoSuchFileException missing -> missing.getFile() + " does not exist";
+            case FileAlreadyExistsException inTheWay -> inTheWay.getFile() + " is a file, where a folder is needed";
             case AccessDeniedException denied -> "Permission to use " + denied.getFile() + " is denied";
             case CommandException _, CatalogException _, IOException _, SQLException _ ->
                 requireNonNullElse(failure.getMessage(), failure.toString());
-            default -> Throwables.getStackTraceAsString(failure);
+            case UncheckedIOException wrapper -> describe(requireNonNull(wrapper.getCause()));
+            default ->
+                "Unexpected %s (O2_JAVA_OPTS=-Do2.stack-traces=true shows where)"
+                        .formatted(Throwables.getRootCause(failure));
         };
     }
 }

@@ -20,12 +20,21 @@ public final class ServerLog {
     // A worker is announced through the catalog, and warns that it knows no coordinator.
     private static final Logger ANNOUNCER = Logger.getLogger("io.trino.node.AnnounceNodeAnnouncer");
 
+    // In an outage the pool prints a stack trace for each connection, where our own warning is one line.
+    private static final Logger CONNECTION_POOL = Logger.getLogger("com.zaxxer.hikari");
+
     private ServerLog() {}
+
+    /** For a command, which says itself what went wrong. */
+    public static void silenceLibraries() {
+        LIBRARIES.forEach(logger -> logger.setLevel(Level.OFF));
+    }
 
     public static void quietenLibraries() {
         LIBRARIES.forEach(logger -> logger.setLevel(Level.WARNING));
         MEMORY_POLL.setLevel(Level.SEVERE);
         ANNOUNCER.setLevel(Level.SEVERE);
+        CONNECTION_POOL.setLevel(Level.SEVERE);
     }
 
     /** From here on, whatever is printed to the standard streams goes through the log. */

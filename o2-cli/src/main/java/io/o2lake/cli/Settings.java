@@ -11,7 +11,6 @@ import com.google.common.io.MoreFiles;
 import com.google.inject.ConfigurationException;
 import com.google.inject.spi.Message;
 import io.airlift.configuration.ConfigurationFactory;
-import io.airlift.configuration.ConfigurationLoader;
 import io.airlift.configuration.ConfigurationMetadata;
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.CatalogConfig;
@@ -23,6 +22,8 @@ import io.o2lake.lake.Lake;
 import io.o2lake.lake.LakeConfig;
 import io.o2lake.lake.store.Stores;
 import java.io.IOException;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -30,6 +31,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.Set;
 
 /**
@@ -65,7 +67,7 @@ public record Settings(
         for (Path file :
                 Files.isDirectory(etc) ? ImmutableList.sortedCopyOf(MoreFiles.listFiles(etc)) : List.<Path>of()) {
             if (file.toString().endsWith(".properties")) {
-                values.putAll(ConfigurationLoader.loadPropertiesFrom(file.toString()));
+                values.putAll(read(file));
             }
         }
         Set<String> known = names(CONFIG_CLASSES);
@@ -101,9 +103,26 @@ public record Settings(
                     factory.build(SqlConfig.class),
                     factory.build(NodeConfig.class));
         } catch (ConfigurationException e) {
-            throw new CommandException(
-                    e.getErrorMessages().stream().map(Message::getMessage).collect(joining("; ")));
+            throw new CommandException(e.getErrorMessages().stream()
+                    .map(Settings::withoutJavaNames)
+                    .collect(joining("; ")));
         }
+    }
+
+    /** Airlift's own loader would read it as Latin-1. */
+    private static Map<String, String> read(Path file) throws IOException {
+        Properties properties = new Properties();
+        try (Reader reader = Files.newBufferedReader(file)) {
+            properties.load(reader);
+        } catch (CharacterCodingException | IllegalArgumentException _) {
+            throw new CommandException("%s is not a properties file in UTF-8".formatted(file));
+        }
+        return Maps.transformValues(Maps.fromProperties(properties), String::strip);
+    }
+
+    private static String withoutJavaNames(Message problem) {
+        return problem.getMessage()
+                .replaceAll(" in order to call \\[.*| \\(for class .*| with prefix ''|(?<=for type )(\\w+\\.)+", "");
     }
 
     private static boolean isForCloud(String name) {
@@ -142,8 +161,11 @@ public record Settings(
 
     /** An environment variable, or the content of the secret file that the same name with {@code _FILE} points to. */
     public static Optional<String> variable(Map<String, String> environment, String name) throws IOException {
-        String file = environment.get(name + "_FILE");
-        String value = file == null ? environment.get(name) : readSecret(Path.of(file));
+        String file = environment.getOrDefault(name + "_FILE", "");
+        if (!file.isEmpty() && (Files.isDirectory(Path.of(file)) || !Files.isReadable(Path.of(file)))) {
+            throw new CommandException("%s_FILE names %s, which is no file that can be read".formatted(name, file));
+        }
+        String value = file.isEmpty() ? environment.get(name) : readSecret(Path.of(file));
         return Optional.ofNullable(value).filter(text -> !text.isEmpty());
     }
 

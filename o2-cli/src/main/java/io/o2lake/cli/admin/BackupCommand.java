@@ -1,5 +1,6 @@
 package io.o2lake.cli.admin;
 
+import io.o2lake.cli.CommandException;
 import io.o2lake.host.PrivateFiles;
 import io.o2lake.lake.Lake;
 import java.io.IOException;
@@ -19,6 +20,9 @@ public final class BackupCommand extends LakeCommand {
 
     @Override
     int run(Lake lake) throws IOException {
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            throw new CommandException("%s is not a file that a backup could replace".formatted(file));
+        }
         PrivateFiles.write(file, lake.catalog().backup()::write);
         System.out.printf("Wrote the catalog to %s (%s)%n", file, size(Files.size(file)));
         return 0;

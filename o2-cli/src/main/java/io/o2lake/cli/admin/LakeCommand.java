@@ -17,6 +17,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -42,16 +43,23 @@ abstract class LakeCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() throws IOException {
-        ServerLog.quietenLibraries();
-        Map<String, String> given = new HashMap<>(
-                LocalServer.running(folder).map(LocalServer::settings).orElse(Map.of()));
+        ServerLog.silenceLibraries();
+        Optional<LocalServer> running = LocalServer.running(folder);
+        if (rebuilds() && running.isPresent()) {
+            throw new CommandException(
+                    "A server is running in %s: stop it, and all other nodes, first".formatted(folder.root()));
+        }
+        Map<String, String> given =
+                new HashMap<>(running.map(LocalServer::settings).orElse(Map.of()));
         given.putAll(overrides);
         Settings settings = Settings.load(given);
-        if (!rebuilds() && settings.catalog().getUrl().isEmpty() && !Files.exists(folder.catalog())) {
-            throw new CommandException("%s has no catalog: name the data folder with --data-dir, or set catalog.url"
-                    .formatted(folder.root()));
+        if (settings.catalog().getUrl().isEmpty() && !Files.exists(folder.catalog())) {
+            if (!rebuilds()) {
+                throw new CommandException("%s has no catalog: name the data folder with --data-dir, or set catalog.url"
+                        .formatted(folder.root()));
+            }
+            folder.create();
         }
-        folder.create();
         try (Database database = settings.openDatabase(folder)) {
             Lake lake = settings.openLake(database, folder);
             if (!rebuilds() && lake.catalog().lake().state() != LakeRow.State.ATTACHED) {

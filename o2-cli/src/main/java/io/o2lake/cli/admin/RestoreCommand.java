@@ -1,5 +1,6 @@
 package io.o2lake.cli.admin;
 
+import io.o2lake.cli.CommandException;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.recovery.Recovery;
 import java.io.BufferedInputStream;
@@ -30,6 +31,9 @@ public final class RestoreCommand extends LakeCommand {
     @Override
     int run(Lake lake) throws IOException {
         Recovery.checkUnattached(lake.catalog());
+        if (Files.isDirectory(file)) {
+            throw new CommandException("%s is a folder, not a backup".formatted(file));
+        }
         try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
             lake.catalog().backup().load(in, file.toString());
         }

@@ -36,8 +36,11 @@ public final class RetentionCommand extends LakeCommand {
             showDefaultValue = CommandLine.Help.Visibility.NEVER)
     private @Nullable String pattern;
 
-    @Option(names = "--org", description = "Their organization, or a pattern.")
-    private String org = "default";
+    @Option(
+            names = "--org",
+            description = "Their organization, or a pattern; unset, default.",
+            showDefaultValue = CommandLine.Help.Visibility.NEVER)
+    private @Nullable String org;
 
     @Option(
             names = "--days",
@@ -73,16 +76,10 @@ public final class RetentionCommand extends LakeCommand {
                 before.version(),
                 requireNonNullElse(defaultDays, before.retentionDays()),
                 maxSize == null ? before.maxBytes() : parseSize(maxSize));
-        List<StreamSchema> streams = catalog.streams().records().stream()
+        List<StreamSchema> streams = choose(catalog.streams().records().stream()
                 .filter(record -> !record.deleted())
                 .map(StreamRecord::schema)
-                .filter(stream -> pattern == null
-                        || (matches(org, stream.name().org())
-                                && matches(pattern, stream.name().name())))
-                .toList();
-        if (pattern != null && streams.isEmpty()) {
-            throw new CommandException("No stream of organization %s matches %s".formatted(org, pattern));
-        }
+                .toList());
         preview(catalog, streams, after);
 
         if ((days != null || defaultDays != null || maxSize != null) && confirmation.obtain()) {
@@ -105,12 +102,29 @@ public final class RetentionCommand extends LakeCommand {
         return 0;
     }
 
+    private List<StreamSchema> choose(List<StreamSchema> all) {
+        if (pattern == null && org == null) {
+            return all;
+        }
+        String orgs = requireNonNullElse(org, "default");
+        String names = requireNonNullElse(pattern, "*");
+        List<StreamSchema> chosen = all.stream()
+                .filter(stream -> matches(orgs, stream.name().org())
+                        && matches(names, stream.name().name()))
+                .toList();
+        if (chosen.isEmpty()) {
+            throw new CommandException("No stream of organization %s matches %s".formatted(orgs, names));
+        }
+        return chosen;
+    }
+
     private void checkOptions() {
         if (days != null && pattern == null) {
             throw new CommandException("--days needs a pattern of streams, such as '*'");
         }
-        if (pattern != null && (defaultDays != null || maxSize != null)) {
-            throw new CommandException("--default-days and --max-size are for the whole lake, and take no pattern");
+        if ((pattern != null || org != null) && (defaultDays != null || maxSize != null)) {
+            throw new CommandException(
+                    "--default-days and --max-size are for the whole lake, and take no pattern or --org");
         }
         if ((days != null && (days < 0 || days > StreamSettings.MAX_RETENTION_DAYS))
                 || (defaultDays != null && (defaultDays < 1 || defaultDays > StreamSettings.MAX_RETENTION_DAYS))) {

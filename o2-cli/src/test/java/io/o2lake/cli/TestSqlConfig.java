@@ -1,0 +1,25 @@
+package io.o2lake.cli;
+
+import static io.airlift.configuration.testing.ConfigAssertions.assertFullMapping;
+import static io.airlift.configuration.testing.ConfigAssertions.assertRecordedDefaults;
+import static io.airlift.configuration.testing.ConfigAssertions.recordDefaults;
+
+import io.o2lake.host.SqlConfig;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+final class TestSqlConfig {
+    @Test
+    void testDefaults() {
+        assertRecordedDefaults(
+                recordDefaults(SqlConfig.class).setCertificate(null).setKey(null));
+    }
+
+    @Test
+    void testMapping() {
+        assertFullMapping(
+                Map.of("sql.tls.certificate", "/tls/chain.pem", "sql.tls.key", "/tls/key.pem"),
+                new SqlConfig().setCertificate(Path.of("/tls/chain.pem")).setKey(Path.of("/tls/key.pem")));
+    }
+}
