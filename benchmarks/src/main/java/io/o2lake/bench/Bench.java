@@ -3,6 +3,7 @@ package io.o2lake.bench;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.o2lake.bench.data.Dataset;
+import io.o2lake.bench.planning.PlanningCommand;
 import io.o2lake.bench.store.Loader;
 import io.o2lake.bench.store.Store;
 import io.o2lake.bench.suite.Expected;
@@ -24,7 +25,7 @@ import picocli.CommandLine.ScopeType;
         name = "o2 bench",
         sortOptions = false,
         abbreviateSynopsis = true,
-        subcommands = GenerateCommand.class,
+        subcommands = {GenerateCommand.class, PlanningCommand.class},
         description = "Loads the same logs into o2 and its peers, one after another, asks each the same queries,"
                 + " checks the answers and prints the ratios.")
 public final class Bench implements Callable<Integer> {

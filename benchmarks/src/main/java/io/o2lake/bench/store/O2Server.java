@@ -77,7 +77,7 @@ public final class O2Server implements AutoCloseable {
         http = new Http(URI.create("http://127.0.0.1:" + httpPort), Map.of("Authorization", "Basic " + credentials));
     }
 
-    static O2Server start(Launch launch) throws IOException, InterruptedException {
+    public static O2Server start(Launch launch) throws IOException, InterruptedException {
         O2Server server = new O2Server(launch);
         Runtime.getRuntime().addShutdownHook(server.stopOnInterrupt);
         try {
@@ -98,11 +98,17 @@ public final class O2Server implements AutoCloseable {
         return new MeteredProcess(process.pid());
     }
 
-    Path dataFolder() {
+    public Path dataFolder() {
         return folder.resolve("data");
     }
 
-    Connection connect() throws SQLException {
+    /** Returns once the records are in files. */
+    public void publish(String stream, byte[] ndjson) throws IOException, InterruptedException {
+        http.call("POST", "/api/default/" + stream + "/_multi", Http.NDJSON_TYPE, ndjson);
+        http.call("PUT", "/node/flush");
+    }
+
+    public Connection connect() throws SQLException {
         Properties properties = new Properties();
         properties.setProperty("user", USER);
         properties.setProperty("password", password);

@@ -1,0 +1,2 @@
+/** Whether a query's planning slows down as {@code file_list} grows. */
+package io.o2lake.bench.planning;
