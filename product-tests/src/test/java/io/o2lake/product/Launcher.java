@@ -19,7 +19,23 @@ final class Launcher {
     static final Path CHECKOUT = Path.of(System.getProperty("o2.checkout"));
     static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    record Result(int exitCode, String out, String errors) {}
+    record Result(int exitCode, String out, String errors) {
+        /** What a command printed that went well, and so had nothing to complain of. */
+        String succeeded() {
+            assertThat(exitCode).as(out + errors).isZero();
+            assertThat(errors).isEmpty();
+            return out;
+        }
+
+        void assertRefused(String... words) {
+            assertThat(exitCode).as(out + errors).isNotZero();
+            assertThat(out + errors)
+                    .hasLineCount(1)
+                    .startsWith("o2: ")
+                    .contains(words)
+                    .doesNotContain("Exception");
+        }
+    }
 
     private Launcher() {}
 

@@ -1,6 +1,7 @@
 package io.o2lake.product;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -24,16 +25,27 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** One {@code ./o2 start} on free loopback ports, which keeps its ports and data folder from start to start. */
 final class ServerProcess implements AutoCloseable {
     record Ports(int http, int grpc, int sql) {
+        // The system offers a port again until its server listens, and a cluster takes many before any does.
+        private static final Set<Integer> GIVEN_OUT = ConcurrentHashMap.newKeySet();
+
         static Ports free() throws IOException {
-            try (ServerSocket http = listen();
-                    ServerSocket grpc = listen();
-                    ServerSocket sql = listen()) {
-                return new Ports(http.getLocalPort(), grpc.getLocalPort(), sql.getLocalPort());
+            return new Ports(freePort(), freePort(), freePort());
+        }
+
+        private static int freePort() throws IOException {
+            while (true) {
+                try (ServerSocket socket = listen()) {
+                    if (GIVEN_OUT.add(socket.getLocalPort())) {
+                        return socket.getLocalPort();
+                    }
+                }
             }
         }
 
@@ -59,24 +71,56 @@ final class ServerProcess implements AutoCloseable {
     private final Path dataFolder;
     private final Path log;
     private final Map<String, String> environment;
-    private final ProcessBuilder command;
-    private Process process;
+
+    private List<String> arguments;
+    private volatile Process process;
 
     /** The data folder and the log go into {@code folder}. */
     ServerProcess(Path folder, Map<String, String> environment, String... arguments) throws IOException {
-        this.dataFolder = folder.resolve("data");
+        this.dataFolder = Files.createDirectories(folder).resolve("data");
         this.log = folder.resolve("server.log");
         this.environment = environment;
-        this.command = Launcher.command(ports.startArguments(dataFolder))
+        this.arguments = List.of(arguments);
+    }
+
+    /** For the starts to come. Of two values for a setting, the later wins. */
+    void addArguments(String... more) {
+        arguments = Stream.concat(arguments.stream(), Stream.of(more)).toList();
+    }
+
+    void start() throws IOException, InterruptedException {
+        launch();
+        awaitReady();
+    }
+
+    /** Starts them side by side, as a cluster's machines would. */
+    static void startAll(List<ServerProcess> servers) throws IOException, InterruptedException {
+        for (ServerProcess server : servers) {
+            server.launch();
+        }
+        for (ServerProcess server : servers) {
+            server.awaitReady();
+        }
+    }
+
+    void launch() throws IOException {
+        ProcessBuilder command = Launcher.command(ports.startArguments(dataFolder))
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
-        command.command().addAll(List.of(arguments));
+        command.command().addAll(arguments);
         command.environment().putAll(environment);
+        process = command.start();
+    }
+
+    /** The launcher replaces itself with the server's JVM. */
+    void awaitJvm() throws Exception {
+        Await.until(
+                "the launcher hands over",
+                () -> process.info().command().orElse("").endsWith("/java"));
     }
 
     /** Returns once {@code /healthz} says that the server is ready. */
-    void start() throws IOException, InterruptedException {
-        process = command.start();
+    void awaitReady() throws IOException, InterruptedException {
         Instant deadline = Instant.now().plus(Launcher.PATIENCE);
         while (!isHealthy()) {
             assertThat(process.isAlive() && Instant.now().isBefore(deadline))
@@ -102,12 +146,20 @@ final class ServerProcess implements AutoCloseable {
     /** Sends SIGTERM, and returns the exit code. */
     int stop() throws InterruptedException {
         process.destroy();
+        return awaitExit();
+    }
+
+    int awaitExit() throws InterruptedException {
         assertThat(process.waitFor(Launcher.PATIENCE)).as("the server stops").isTrue();
         return process.exitValue();
     }
 
     Ports ports() {
         return ports;
+    }
+
+    String url() {
+        return "http://127.0.0.1:" + ports.http();
     }
 
     Path dataFolder() {
@@ -151,8 +203,7 @@ final class ServerProcess implements AutoCloseable {
     }
 
     HttpRequest.Builder anonymousRequest(String path) {
-        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + ports.http() + path))
-                .timeout(Launcher.PATIENCE);
+        return HttpRequest.newBuilder(URI.create(url() + path)).timeout(Launcher.PATIENCE);
     }
 
     HttpRequest.Builder request(String path) throws IOException {
@@ -165,16 +216,39 @@ final class ServerProcess implements AutoCloseable {
         return client.send(request.build(), HttpResponse.BodyHandlers.ofString());
     }
 
+    HttpResponse<String> call(String method, String path, String body) throws IOException, InterruptedException {
+        return send(request(path).method(method, HttpRequest.BodyPublishers.ofString(body)));
+    }
+
+    HttpResponse<String> offer(String stream, String json) throws IOException, InterruptedException {
+        return call("POST", "/api/default/" + stream + "/_json", json);
+    }
+
     void ingest(String stream, String json) throws IOException, InterruptedException {
-        succeed(request("/api/default/" + stream + "/_json").POST(HttpRequest.BodyPublishers.ofString(json)));
+        succeed(offer(stream, json));
     }
 
     void flush() throws IOException, InterruptedException {
-        succeed(request("/node/flush").PUT(HttpRequest.BodyPublishers.noBody()));
+        succeed(call("PUT", "/node/flush", ""));
     }
 
-    private void succeed(HttpRequest.Builder request) throws IOException, InterruptedException {
-        HttpResponse<String> response = send(request);
+    void compact() throws IOException, InterruptedException {
+        succeed(call("PUT", "/node/compact", ""));
+    }
+
+    /** The samples of {@code /metrics}, by name and labels. */
+    Map<String, Double> metrics() throws IOException, InterruptedException {
+        HttpResponse<String> response = send(anonymousRequest("/metrics"));
+        succeed(response);
+        return response.body()
+                .lines()
+                .filter(line -> line.startsWith("o2_"))
+                .collect(toMap(
+                        line -> line.substring(0, line.lastIndexOf(' ')),
+                        line -> Double.valueOf(line.substring(line.lastIndexOf(' ')))));
+    }
+
+    static void succeed(HttpResponse<String> response) {
         assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
     }
 

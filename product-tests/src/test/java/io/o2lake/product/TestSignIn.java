@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -67,17 +66,6 @@ final class TestSignIn {
     void testTrinosInternalPortTakesNoBareUserName() throws Exception {
         URI internal = URI.create((String)
                 server.column("SELECT http_uri FROM system.runtime.nodes").getFirst());
-        assertThat(internal).hasScheme("http").hasHost("127.0.0.1");
-        HttpRequest.Builder bare = HttpRequest.newBuilder().header("X-Trino-User", server.user());
-        for (HttpRequest.Builder request : List.of(
-                bare.copy()
-                        .uri(internal.resolve("/v1/statement"))
-                        .POST(HttpRequest.BodyPublishers.ofString("SELECT 1")),
-                bare.copy().uri(internal.resolve("/v1/query")),
-                bare.copy().uri(internal.resolve("/v1/task")))) {
-            assertThat(server.send(request).statusCode())
-                    .as("%s", request.build())
-                    .isIn(401, 403);
-        }
+        BareUserName.assertRefused(server, internal);
     }
 }

@@ -65,11 +65,7 @@ final class TestStartAndStop {
     private static void assertRefused(ServerProcess.Ports ports, Path dataFolder, String... words) throws Exception {
         Launcher.Result result = Launcher.run(new byte[0], ports.startArguments(dataFolder));
         assertThat(result.exitCode()).isEqualTo(1);
-
-        assertThat(result.out() + result.errors())
-                .hasLineCount(1)
-                .startsWith("o2: ")
-                .contains(words);
+        result.assertRefused(words);
     }
 
     @Test
