@@ -36,6 +36,12 @@
             <artifactId>lucene-test-framework</artifactId>
             <scope>test</scope>
         </dependency>
+        <dependency>
+            <groupId>io.o2lake</groupId>
+            <artifactId>o2-testing</artifactId>
+            <version>${project.version}</version>
+            <scope>test</scope>
+        </dependency>
     </dependencies>
 
     <build>

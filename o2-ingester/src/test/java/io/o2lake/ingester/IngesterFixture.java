@@ -19,7 +19,6 @@ import java.util.Base64;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A lake on a watched file system. Rows go to the stream {@code s}, and are told apart by their column {@code n}. */
@@ -105,18 +104,5 @@ abstract class IngesterFixture {
                 .isInstanceOfSatisfying(
                         ApiException.class,
                         refusal -> assertThat(refusal.status().code()).isEqualTo(503));
-    }
-
-    /** Repeats until it neither fails nor is refused. The limit only ends a test that would hang. */
-    static void eventually(Executable check) throws Throwable {
-        for (int tries = 0; tries < 3000; tries++) {
-            try {
-                check.execute();
-                return;
-            } catch (AssertionError | ApiException _) {
-                Thread.sleep(10);
-            }
-        }
-        check.execute();
     }
 }

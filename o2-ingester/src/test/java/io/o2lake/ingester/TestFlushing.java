@@ -11,6 +11,7 @@ import io.o2lake.catalog.CatalogConfig;
 import io.o2lake.catalog.Database;
 import io.o2lake.catalog.FileKey;
 import io.o2lake.format.column.ColumnType;
+import io.o2lake.testing.Eventually;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -21,21 +22,21 @@ import org.junit.jupiter.api.Test;
 
 class TestFlushing extends IngesterFixture {
     @Test
-    void aStreamIsPublishedAtItsSize() throws Throwable {
+    void aStreamIsPublishedAtItsSize() throws Exception {
         config.setFlushSize(DataSize.valueOf("100kB"));
         crashAndRestart();
         send(1);
         lake.ingest("large", bulky(1, 150_000));
-        eventually(() -> assertThat(lake.files("large")).hasSize(1));
+        Eventually.succeeds(() -> assertThat(lake.files("large")).hasSize(1));
         assertThat(publishedRows()).isZero();
     }
 
     @Test
-    void aStreamIsPublishedAtItsAgeAndItsWalRemoved() throws Throwable {
+    void aStreamIsPublishedAtItsAgeAndItsWalRemoved() throws Exception {
         config.setFlushAge(io.airlift.units.Duration.valueOf("100ms"));
         crashAndRestart();
         send(1, 2);
-        eventually(() -> assertThat(MoreFiles.listFiles(wal())).isEmpty());
+        Eventually.succeeds(() -> assertThat(MoreFiles.listFiles(wal())).isEmpty());
         assertThat(publishedRows()).isEqualTo(2);
         assertRows(1, 2);
     }
@@ -67,7 +68,7 @@ class TestFlushing extends IngesterFixture {
     }
 
     @Test
-    void aSpentMemoryBudgetRefusesUntilPublicationWorksAgain() throws Throwable {
+    void aSpentMemoryBudgetRefusesUntilPublicationWorksAgain() throws Exception {
         config.setMemoryBudget(DataSize.valueOf("1MB"));
         crashAndRestart();
         lake.store().failWrites = true;
@@ -75,7 +76,7 @@ class TestFlushing extends IngesterFixture {
         assertUnavailable(() -> lake.ingest("s", bulky(2, 800_000)), "memory budget");
         assertRows(1);
         lake.store().failWrites = false;
-        eventually(() -> lake.ingest("s", bulky(3, 800_000)));
+        Eventually.succeeds(() -> lake.ingest("s", bulky(3, 800_000)));
         assertRows(1, 3);
     }
 

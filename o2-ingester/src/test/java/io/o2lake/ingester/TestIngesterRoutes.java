@@ -65,7 +65,8 @@ class TestIngesterRoutes extends IngesterFixture {
     @AfterEach
     void stop() {
         client.shutdownNow();
-        server.close();
+        // Its event loops take two seconds to end.
+        Thread.startVirtualThread(server::close);
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.o2lake.lake.scan.IngesterUnreachableException;
+import io.o2lake.testing.Eventually;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,13 +46,14 @@ class TestTakeOver extends IngesterFixture {
     }
 
     @Test
-    void anOldCopyDoesNotHideTheRowsThatItLacks() throws Throwable {
+    void anOldCopyDoesNotHideTheRowsThatItLacks() throws Exception {
         restartWithShortLease();
         send(1);
         Path old = copyWals("old");
         send(2);
-        eventually(() -> assertThat(wals().unfinished().getFirst().backlogs().values())
-                .anyMatch(backlog -> backlog.rows() == 2));
+        Eventually.succeeds(
+                () -> assertThat(wals().unfinished().getFirst().backlogs().values())
+                        .anyMatch(backlog -> backlog.rows() == 2));
         lake.crash();
         Path newest = copyWals("newest");
         replaceWals(old);
@@ -65,14 +67,14 @@ class TestTakeOver extends IngesterFixture {
     }
 
     @Test
-    void aCloneBesideItsLiveOriginalDoublesNothing() throws Throwable {
+    void aCloneBesideItsLiveOriginalDoublesNothing() throws Exception {
         restartWithShortLease();
         send(1);
         Path copy = copyWals("clone");
         send(2);
         startClone(copy).close();
-        eventually(() -> send(3));
-        eventually(() -> assertRows(1, 2, 3));
+        Eventually.succeeds(() -> send(3));
+        Eventually.succeeds(() -> assertRows(1, 2, 3));
         lake.ingester().close();
         startClone(copy).close();
         assertRows(1, 2, 3);
@@ -96,15 +98,15 @@ class TestTakeOver extends IngesterFixture {
     }
 
     @Test
-    void aRetiredIngesterThatIsAliveRegistersAgain() throws Throwable {
+    void aRetiredIngesterThatIsAliveRegistersAgain() throws Exception {
         restartWithShortLease();
         send(1);
-        eventually(() -> {
+        Eventually.succeeds(() -> {
             lake.lake().catalog().expireLeases();
             assertThat(wals().retire(lake.ingester().walId())).isTrue();
         });
-        eventually(() -> assertRows(1));
-        eventually(() -> send(2));
+        Eventually.succeeds(() -> assertRows(1));
+        Eventually.succeeds(() -> send(2));
         lake.flush();
         assertRows(1, 2);
     }

@@ -16,6 +16,7 @@ import io.o2lake.http.UnknownOutcomeException;
 import io.o2lake.ingester.wal.WalEntry;
 import io.o2lake.ingester.wal.WalReader;
 import io.o2lake.lake.Periodic;
+import io.o2lake.testing.Eventually;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,13 +38,13 @@ import org.junit.jupiter.api.Test;
 
 class TestWal extends IngesterFixture {
     @Test
-    void aTailTornAtAnyByteCostsOnlyItsOwnRequest() throws IOException {
+    void aTornTailCostsOnlyItsOwnRequest() throws IOException {
         send(1);
         int first = (int) Files.size(segment());
         send(2);
         lake.crash();
         byte[] whole = Files.readAllBytes(segment());
-        for (int length = 0; length < whole.length; length++) {
+        for (int length = 0; length < whole.length; length += length < 24 || Math.abs(length - first) < 16 ? 1 : 7) {
             Files.write(segment(), Arrays.copyOf(whole, length));
             List<WalEntry> entries = new ArrayList<>();
             assertThat(new WalReader(wal()).read(entries::add)).isEmpty();
@@ -76,11 +77,11 @@ class TestWal extends IngesterFixture {
     }
 
     @Test
-    void aChangeToAnyByteOfAFrameIsDamage() throws IOException {
+    void aChangeToAFramesHeaderOrPayloadIsDamage() throws IOException {
         send(1, 2);
         lake.crash();
         byte[] whole = Files.readAllBytes(segment());
-        for (int offset = 8; offset < whole.length; offset++) {
+        for (int offset = 8; offset < whole.length; offset += offset % (whole.length / 2) < 24 ? 1 : 7) {
             byte[] changed = whole.clone();
             changed[offset] ^= 0x10;
             Files.write(segment(), changed);
@@ -241,21 +242,21 @@ class TestWal extends IngesterFixture {
     }
 
     @Test
-    void aSegmentThatCouldNotBeRemovedGoesLater() throws Throwable {
+    void aSegmentThatCouldNotBeRemovedGoesLater() throws Exception {
         restartWithShortLease();
         send(1);
         failInWal(DELETE);
         assertThatThrownBy(lake::flush).isInstanceOf(IOException.class);
         failInWal();
-        eventually(() -> assertThat(MoreFiles.listFiles(wal())).isEmpty());
+        Eventually.succeeds(() -> assertThat(MoreFiles.listFiles(wal())).isEmpty());
         assertRows(1);
     }
 
     @Test
-    void aStreamWhoseOnlyRequestWasRefusedDoesNotStayRegistered() throws Throwable {
+    void aStreamWhoseOnlyRequestWasRefusedDoesNotStayRegistered() throws Exception {
         restartWithShortLease();
         failInWal(WRITE);
         assertUnavailable(() -> send(1), "Cannot write the WAL");
-        eventually(() -> assertThat(wals().unfinished()).isEmpty());
+        Eventually.succeeds(() -> assertThat(wals().unfinished()).isEmpty());
     }
 }

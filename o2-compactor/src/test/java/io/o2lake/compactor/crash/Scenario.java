@@ -25,6 +25,7 @@ import java.util.Random;
 /** A seeded life of a lake. It notes what a power cut would leave at its steps, and may have steps fail. */
 final class Scenario {
     private static final int FAULTY_ATTEMPTS = 6;
+    private static final int MAX_ROUNDS = 10;
     private static final int OLD_HOURS = 240;
 
     private interface Operation {
@@ -92,7 +93,7 @@ final class Scenario {
         try {
             start();
             persist("settings", () -> Lakes.configure(lake, "parted", Lakes.partitionedBy("p")));
-            for (int round = 0; round < rounds; round++) {
+            for (int round = 0; round < rounds || (round < MAX_ROUNDS && sparedAKindOfStep()); round++) {
                 ingest();
                 persist("flush", lake::flush);
                 List<Operation> operations = new ArrayList<>(List.of(
@@ -114,6 +115,10 @@ final class Scenario {
             lake.crash();
             catalog.watcher = _ -> {};
         }
+    }
+
+    private boolean sparedAKindOfStep() {
+        return faulty && faults.failed.elementSet().size() < Step.values().length;
     }
 
     /** Whatever failed on the way, nothing of it is left. */
