@@ -62,6 +62,11 @@
                 <version>1.5.7-28</version>
             </dependency>
             <dependency>
+                <groupId>com.google.re2j</groupId>
+                <artifactId>re2j</artifactId>
+                <version>1.8</version>
+            </dependency>
+            <dependency>
                 <groupId>com.linecorp.armeria</groupId>
                 <artifactId>armeria</artifactId>
                 <version>1.35.0</version>

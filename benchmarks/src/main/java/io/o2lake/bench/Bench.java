@@ -72,6 +72,7 @@ public final class Bench implements Callable<Integer> {
         List<List<Expected>> rounds = skipQueries ? List.of() : expectedAnswers(dataset);
 
         List<StoreResult> results = new ArrayList<>();
+        StoreResult uncached = null;
         boolean failed = false;
         for (Map.Entry<StoreName, Callable<Store>> entry : openers.entrySet()) {
             StoreName name = entry.getKey();
@@ -80,6 +81,14 @@ public final class Bench implements Callable<Integer> {
                 StoreResult result = measure(name, store, rounds);
                 results.add(result);
                 failed |= name == StoreName.O2 && result.hasWrongAnswer();
+                if (!rounds.isEmpty() && store.turnOffResultCache()) {
+                    uncached = new StoreResult(
+                            name,
+                            result.load(),
+                            QueryResult.measure(store, rounds, warmUps),
+                            store.process().peakResidentBytes());
+                    failed |= uncached.hasWrongAnswer();
+                }
             } catch (Exception e) {
                 // The other stores' figures took minutes, and are still worth having.
                 System.err.println(name + ": failed");
@@ -89,6 +98,10 @@ public final class Bench implements Callable<Integer> {
         }
         if (!results.isEmpty()) {
             System.out.print(Report.render(dataset.records(), results));
+        }
+        if (uncached != null) {
+            results.set(0, uncached);
+            System.out.print(Report.renderQueries("With o2's result cache off:", results));
         }
         return failed ? ExitCode.SOFTWARE : ExitCode.OK;
     }

@@ -33,6 +33,15 @@ final class Report {
         return report.text.toString();
     }
 
+    static String renderQueries(String title, List<StoreResult> results) {
+        Report report = new Report(results);
+        report.text.append('\n').append(title).append("\n\n");
+        report.addColumnNames();
+        report.addQueryRows();
+        report.addNotes();
+        return report.text.toString();
+    }
+
     private void addHeading(long records) {
         text.append(String.format(
                 Locale.ROOT,
@@ -40,6 +49,10 @@ final class Report {
                 records,
                 results.getFirst().load().ndjsonBytes() / 1e9,
                 Runtime.getRuntime().availableProcessors()));
+        addColumnNames();
+    }
+
+    private void addColumnNames() {
         List<String> names = new ArrayList<>();
         results.forEach(result -> names.add(result.name().toString()));
         comparedPeers.forEach(peer -> names.add(StoreName.O2 + "/" + peer.name()));

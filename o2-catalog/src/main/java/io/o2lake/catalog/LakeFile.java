@@ -35,7 +35,6 @@ public record LakeFile(
 
     /** What a reader of the file needs. */
     public LakeFile withoutBounds() {
-        return new LakeFile(
-                key, minMicros, maxMicros, records, originalBytes, dataBytes, sidecarBytes, "{\"columns\":{}}");
+        return new LakeFile(key, minMicros, maxMicros, records, originalBytes, dataBytes, sidecarBytes, "");
     }
 }

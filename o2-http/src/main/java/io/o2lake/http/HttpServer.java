@@ -12,6 +12,8 @@ import com.linecorp.armeria.server.ServerBuilder;
 import com.linecorp.armeria.server.ServerErrorHandler;
 import com.linecorp.armeria.server.ServiceConfig;
 import com.linecorp.armeria.server.ServiceRequestContext;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.ChannelOption;
 import io.o2lake.catalog.Authenticator;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -26,6 +28,8 @@ public final class HttpServer implements AutoCloseable {
     // Longer than shippers keep an idle connection, so that they close it and never send into one that we closed.
     private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(6);
 
+    private static final int MAX_READ_BYTES = 512 << 10;
+
     private final Server server;
 
     /** Starts to listen. {@code ready} is what {@code /healthz} reports. */
@@ -38,6 +42,11 @@ public final class HttpServer implements AutoCloseable {
                 .workerGroup(Math.max(1, Runtime.getRuntime().availableProcessors() / 2))
                 // One byte more than a body may have, so that the receiver is the one to refuse it.
                 .maxRequestLength(Body.MAX_BYTES + 1L)
+                // By default a large body would come up through the server in pieces of 8 kB.
+                .http1MaxChunkSize(MAX_READ_BYTES)
+                .childChannelOption(
+                        ChannelOption.RECVBUF_ALLOCATOR,
+                        new AdaptiveRecvByteBufAllocator(1024, 16 << 10, MAX_READ_BYTES))
                 .requestTimeout(RECEIVE_TIMEOUT)
                 .idleTimeout(IDLE_TIMEOUT)
                 .gracefulShutdownTimeout(Duration.ofMillis(100), Duration.ofSeconds(10))

@@ -2,7 +2,8 @@ package io.o2lake.host;
 
 import com.google.common.collect.Sets;
 import com.google.inject.Inject;
-import io.o2lake.connector.MatchAllFunction;
+import io.o2lake.connector.function.TextFunctions;
+import io.o2lake.connector.function.TimeFunctions;
 import io.o2lake.format.column.OwnColumns;
 import io.trino.Session;
 import io.trino.execution.querystats.PlanOptimizersStatsCollector;
@@ -20,6 +21,7 @@ import io.trino.sql.tree.CallArgument;
 import io.trino.sql.tree.CreateMaterializedView;
 import io.trino.sql.tree.CreateView;
 import io.trino.sql.tree.DereferenceExpression;
+import io.trino.sql.tree.ExplainAnalyze;
 import io.trino.sql.tree.Expression;
 import io.trino.sql.tree.FunctionCall;
 import io.trino.sql.tree.Identifier;
@@ -40,12 +42,15 @@ import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Turns {@code match_all('q')} into {@code match_all(s._text, 'q')}, where {@code s} is the one stream in the
  * {@code FROM} of the call's own {@code SELECT}. Unqualified, {@code _text} could bind to an outer query's table.
+ * It also gives {@code histogram(time, width)} the name of our scalar function.
  */
 public final class MatchAllRewrite implements StatementRewrite.Rewrite {
     /** What a node can see: the names that WITH has defined, and its SELECT's FROM. */
@@ -79,6 +84,11 @@ public final class MatchAllRewrite implements StatementRewrite.Rewrite {
             Map<NodeRef<Parameter>, Expression> parameterLookup,
             WarningCollector warnings,
             PlanOptimizersStatsCollector stats) {
+        if (statement instanceof ExplainAnalyze explain && !explain.isVerbose()) {
+            // Trino shows a connector's counts, which say what each layer removed, only when it is verbose.
+            visit(statement, new Scope(session, Set.of(), Optional.empty()));
+            return new ExplainAnalyze(explain.getLocation().orElseThrow(), explain.getStatement(), true);
+        }
         if (statement instanceof CreateView || statement instanceof CreateMaterializedView) {
             refuseInView(statement);
         }
@@ -91,12 +101,26 @@ public final class MatchAllRewrite implements StatementRewrite.Rewrite {
         if (node instanceof FunctionCall call && lacksText(call)) {
             throw needsText(call, "cannot be stored in a view. There");
         }
+        if (node instanceof FunctionCall call && isTimeHistogram(call)) {
+            throw SemanticExceptions.semanticException(
+                    StandardErrorCode.INVALID_FUNCTION_ARGUMENT,
+                    call,
+                    "histogram(time, width) cannot be stored in a view. There, write %s(time, width)",
+                    TimeFunctions.HISTOGRAM);
+        }
         node.getChildren().forEach(MatchAllRewrite::refuseInView);
     }
 
     private static boolean lacksText(FunctionCall call) {
-        return call.getArguments().size() == 1
-                && MatchAllFunction.NAMES.contains(call.getName().toString());
+        return Objects.equals(
+                TextFunctions.SEARCHES.get(call.getName().toString()),
+                call.getArguments().size());
+    }
+
+    /** With one argument it is Trino's aggregate. */
+    private static boolean isTimeHistogram(FunctionCall call) {
+        return call.getName().toString().equals("histogram")
+                && call.getArguments().size() > 1;
     }
 
     private static TrinoException needsText(FunctionCall call, String reason) {
@@ -116,6 +140,8 @@ public final class MatchAllRewrite implements StatementRewrite.Rewrite {
         };
         if (node instanceof FunctionCall call && lacksText(call)) {
             addTextArgument(call, scope);
+        } else if (node instanceof FunctionCall call && isTimeHistogram(call)) {
+            set(call, "name", QualifiedName.of(TimeFunctions.HISTOGRAM));
         }
         for (Node child : node.getChildren()) {
             if (!(child instanceof With)) {
@@ -141,11 +167,13 @@ public final class MatchAllRewrite implements StatementRewrite.Rewrite {
         NodeLocation location = call.getLocation().orElseThrow();
         Expression text = new DereferenceExpression(
                 location, DereferenceExpression.from(stream), new Identifier(location, OwnColumns.TEXT, true));
-        setArguments(
+        set(
                 call,
-                List.of(
-                        new CallArgument(location, Optional.empty(), text),
-                        call.getArguments().getFirst()));
+                "arguments",
+                Stream.concat(
+                                Stream.of(new CallArgument(location, Optional.empty(), text)),
+                                call.getArguments().stream())
+                        .toList());
     }
 
     /** The name by which the SELECT refers to the relation, if that is a stream with all its columns. */
@@ -175,11 +203,11 @@ public final class MatchAllRewrite implements StatementRewrite.Rewrite {
      * Trino can walk any statement but copy only expressions, and a copy of our own would have to know every kind of
      * node. Each query parses its own tree, so the one call is changed in place.
      */
-    private static void setArguments(FunctionCall call, List<CallArgument> arguments) {
+    private static void set(FunctionCall call, String name, Object value) {
         try {
-            Field field = FunctionCall.class.getDeclaredField("arguments");
+            Field field = FunctionCall.class.getDeclaredField(name);
             field.setAccessible(true);
-            field.set(call, arguments);
+            field.set(call, value);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("Trino's FunctionCall has changed", e);
         }

@@ -1,89 +1,116 @@
 package io.o2lake.connector;
 
-import com.google.common.collect.Lists;
+import static java.util.Objects.requireNonNull;
+
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshRows;
+import io.o2lake.lake.scan.ScanThreads;
+import io.trino.spi.NodeManager;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.Connector;
-import io.trino.spi.connector.ConnectorMetadata;
-import io.trino.spi.connector.ConnectorPageSource;
+import io.trino.spi.connector.ConnectorNodePartitioningProvider;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitManager;
-import io.trino.spi.connector.ConnectorTableCredentials;
+import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
-import io.trino.spi.connector.DynamicFilter;
+import io.trino.spi.connector.Constraint;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.transaction.IsolationLevel;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 
 final class LakeConnector implements Connector {
     static final String ALLOW_PARTIAL_RESULTS = "allow_partial_results";
+    static final String USE_RESULT_CACHE = "use_result_cache";
 
-    /** Each query takes its own snapshot, so a transaction has no state. */
-    public enum Transaction implements ConnectorTransactionHandle {
-        INSTANCE
-    }
+    /** Each query takes its own snapshots; a transaction only finds its query's plans again. */
+    public record Transaction(UUID id) implements ConnectorTransactionHandle {}
 
     private final Lake lake;
     private final FreshRows freshRows;
+    private final NodeManager nodes;
+    private final ScanThreads threads;
+    private final Map<ConnectorTransactionHandle, LakeMetadata> transactions = new ConcurrentHashMap<>();
 
-    LakeConnector(Lake lake, FreshRows freshRows) {
+    LakeConnector(Lake lake, FreshRows freshRows, NodeManager nodes) {
         this.lake = lake;
         this.freshRows = freshRows;
+        this.nodes = nodes;
+        this.threads = new ScanThreads(lake.store());
     }
 
     @Override
     public ConnectorTransactionHandle beginTransaction(IsolationLevel level, boolean readOnly, boolean autoCommit) {
         IsolationLevel.checkConnectorSupports(IsolationLevel.READ_COMMITTED, level);
-        return Transaction.INSTANCE;
+        Transaction transaction = new Transaction(UUID.randomUUID());
+        transactions.put(
+                transaction,
+                new LakeMetadata(lake, Math.max(1, nodes.getWorkerNodes().size())));
+        return transaction;
     }
 
     @Override
-    public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction) {
-        return new LakeMetadata(lake.catalog().streams());
+    public void commit(ConnectorTransactionHandle transaction) {
+        transactions.remove(transaction);
+    }
+
+    @Override
+    public void rollback(ConnectorTransactionHandle transaction) {
+        transactions.remove(transaction);
+    }
+
+    @Override
+    public LakeMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction) {
+        return requireNonNull(transactions.get(transaction), "the transaction has ended");
     }
 
     @Override
     public ConnectorSplitManager getSplitManager() {
-        return new LakeSplitManager(lake.catalog());
-    }
-
-    @Override
-    public ConnectorPageSourceProvider getPageSourceProvider() {
-        return new ConnectorPageSourceProvider() {
+        return new ConnectorSplitManager() {
             @Override
-            public ConnectorPageSource createPageSource(
+            public ConnectorSplitSource getSplits(
                     ConnectorTransactionHandle transaction,
                     ConnectorSession session,
-                    ConnectorSplit split,
                     ConnectorTableHandle table,
-                    Optional<ConnectorTableCredentials> credentials,
-                    List<ColumnHandle> columns,
-                    DynamicFilter dynamicFilter) {
-                return new LakePageSource(
-                        lake,
-                        freshRows,
-                        (LakeTable) table,
-                        (LakeSplit) split,
-                        Lists.transform(columns, LakeColumn.class::cast),
-                        session.getProperty(ALLOW_PARTIAL_RESULTS, Boolean.class));
+                    Set<ColumnHandle> dynamicFilterColumns,
+                    Constraint constraint) {
+                return getMetadata(session, transaction).splits((LakeTable) table);
             }
         };
     }
 
     @Override
-    public List<PropertyMetadata<?>> getSessionProperties() {
-        return List.of(PropertyMetadata.booleanProperty(
-                ALLOW_PARTIAL_RESULTS,
-                "Answer without the unpublished rows of an ingester that cannot be reached",
-                false,
-                false));
+    public ConnectorPageSourceProvider getPageSourceProvider() {
+        return new LakePageSource.Factory(lake, freshRows, threads);
     }
 
     @Override
-    public void shutdown() {}
+    public ConnectorNodePartitioningProvider getNodePartitioningProvider() {
+        return new OneNode.Provider(nodes);
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getSessionProperties() {
+        return List.of(
+                PropertyMetadata.booleanProperty(
+                        ALLOW_PARTIAL_RESULTS,
+                        "Answer without the unpublished rows of an ingester that cannot be reached",
+                        false,
+                        false),
+                PropertyMetadata.booleanProperty(
+                        USE_RESULT_CACHE,
+                        "Reuse the partial aggregates and found rows of earlier queries",
+                        true,
+                        false));
+    }
+
+    @Override
+    public void shutdown() {
+        threads.close();
+    }
 }

@@ -7,6 +7,7 @@ import io.o2lake.lake.scan.IngesterUnreachableException;
 import io.trino.spi.ErrorCode;
 import io.trino.spi.ErrorCodeSupplier;
 import io.trino.spi.ErrorType;
+import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,8 @@ public enum LakeErrorCode implements ErrorCodeSupplier {
             return call.call();
         } catch (CatalogException e) {
             throw new TrinoException(O2_CATALOG_UNAVAILABLE, e.getMessage(), e);
+        } catch (ArithmeticException e) {
+            throw new TrinoException(StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE, "bigint addition overflow", e);
         } catch (SnapshotExpiredException e) {
             throw new TrinoException(O2_SNAPSHOT_EXPIRED, e.getMessage(), e);
         } catch (IngesterUnreachableException e) {

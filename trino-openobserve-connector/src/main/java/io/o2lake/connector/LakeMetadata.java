@@ -3,13 +3,19 @@ package io.o2lake.connector;
 import static io.o2lake.connector.LakeErrorCode.coded;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.BiMap;
+import com.google.common.collect.HashBiMap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.Snapshot;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamSchema;
 import io.o2lake.catalog.Streams;
+import io.o2lake.lake.Lake;
+import io.o2lake.lake.scan.Column;
 import io.o2lake.lake.scan.Filter;
+import io.o2lake.lake.scan.Top;
 import io.trino.plugin.base.expression.ConnectorExpressions;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
@@ -20,17 +26,25 @@ import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.ConnectorTablePartitioning;
+import io.trino.spi.connector.ConnectorTableProperties;
 import io.trino.spi.connector.ConnectorTableVersion;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
+import io.trino.spi.connector.LimitApplicationResult;
+import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.SortItem;
+import io.trino.spi.connector.SystemTable;
+import io.trino.spi.connector.TopNApplicationResult;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Variable;
 import io.trino.spi.predicate.TupleDomain;
-import io.trino.spi.type.BigintType;
+import io.trino.spi.statistics.TableStatistics;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -44,17 +58,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Schemas are organizations and tables are streams. One instance serves one transaction. */
 final class LakeMetadata implements ConnectorMetadata {
+    private static final int MAX_TOP_ROWS = 100_000;
+
+    private final Catalog catalog;
     private final Streams streams;
+    private final ScanPlans plans;
+    private final int nodeCount;
     // A query that names a stream twice sees one snapshot; the transaction's next query sees a new one.
     private final Map<SchemaTableName, Optional<Snapshot>> snapshots = new ConcurrentHashMap<>();
 
-    LakeMetadata(Streams streams) {
-        this.streams = streams;
+    LakeMetadata(Lake lake, int nodeCount) {
+        this.catalog = lake.catalog();
+        this.streams = catalog.streams();
+        this.plans = new ScanPlans(lake);
+        this.nodeCount = nodeCount;
+    }
+
+    ConnectorSplitSource splits(LakeTable table) {
+        return new LakeSplitSource(table, plans, nodeCount);
     }
 
     @Override
     public void cleanupQuery(ConnectorSession session) {
         snapshots.clear();
+        plans.clear();
     }
 
     @Override
@@ -126,40 +153,88 @@ final class LakeMetadata implements ConnectorMetadata {
 
     @Override
     public ColumnMetadata getColumnMetadata(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column) {
-        return ((LakeColumn) column).metadata();
+        return LakeColumn.metadata((LakeColumn) column);
+    }
+
+    @Override
+    public Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName name) {
+        return FileTables.find(catalog, name);
+    }
+
+    @Override
+    public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table) {
+        return new ConnectorTableProperties(
+                TupleDomain.all(),
+                nodeCount == 1
+                        ? Optional.of(new ConnectorTablePartitioning(OneNode.INSTANCE, List.of()))
+                        : Optional.empty(),
+                Optional.empty(),
+                List.of());
+    }
+
+    @Override
+    public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle table) {
+        return new Estimates((LakeTable) table, plans).statistics();
     }
 
     @Override
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(
             ConnectorSession session, ConnectorTableHandle handle, Constraint constraint) {
         LakeTable table = (LakeTable) handle;
-        if (table.counted()) {
+        if (!table.givesAllRows()) {
             return Optional.empty();
         }
-        FilterTranslator translator = new FilterTranslator(constraint.getAssignments());
+        FilterTranslator translator =
+                new FilterTranslator(new Expressions(constraint.getAssignments(), session.getTimeZoneKey()));
         List<Filter> enforced = new ArrayList<>();
         List<ConnectorExpression> remaining = new ArrayList<>();
         for (ConnectorExpression conjunct : ConnectorExpressions.extractConjuncts(constraint.getExpression())) {
             translator.translate(conjunct, false).ifPresentOrElse(enforced::add, () -> remaining.add(conjunct));
         }
-        if (enforced.isEmpty() && constraint.getSummary().isAll()) {
-            return Optional.empty();
-        }
-        TupleDomain<ColumnHandle> domains = constraint
-                .getSummary()
-                .transformDomains(
-                        (column, domain) -> ((LakeColumn) column).holdsTime() ? Timestamps.toMicros(domain) : domain);
-        LakeTable filtered = table.filtered(domains, enforced);
+        LakeTable filtered = table.filtered(constraint.getSummary(), enforced);
         return filtered.equals(table)
+                        && enforced.stream().allMatch(Filter::keepsAll)
+                        && constraint.getSummary().isAll()
                 ? Optional.empty()
                 : Optional.of(new ConstraintApplicationResult<>(
                         filtered, TupleDomain.all(), ConnectorExpressions.and(remaining), false));
     }
 
-    /**
-     * Counts in one split when the catalog has most of the answer. Under any filter but time it would have to read
-     * every file, which is better spread over many splits.
-     */
+    /** Makes a column of each time bucket, so that a grouping by it lies directly on the scan. */
+    @Override
+    public Optional<ProjectionApplicationResult<ConnectorTableHandle>> applyProjection(
+            ConnectorSession session,
+            ConnectorTableHandle handle,
+            List<ConnectorExpression> projections,
+            Map<String, ColumnHandle> assignments) {
+        Expressions expressions = new Expressions(assignments, session.getTimeZoneKey());
+        if (!((LakeTable) handle).givesAllRows()
+                || projections.stream()
+                        .allMatch(projection -> projection instanceof Variable
+                                || expressions.column(projection).isEmpty())) {
+            return Optional.empty();
+        }
+        BiMap<String, ColumnHandle> columns = HashBiMap.create(assignments);
+        List<ConnectorExpression> results = projections.stream()
+                .map(projection -> expressions
+                        .column(projection)
+                        .<ConnectorExpression>map(column -> {
+                            // No symbol of Trino's has a dollar in it.
+                            columns.inverse().putIfAbsent(column, "time$" + columns.size());
+                            return new Variable(requireNonNull(columns.inverse().get(column)), column.type());
+                        })
+                        .orElse(projection))
+                .toList();
+        return Optional.of(new ProjectionApplicationResult<>(
+                handle,
+                results,
+                columns.entrySet().stream()
+                        .map(column -> new Assignment(
+                                column.getKey(), column.getValue(), ((LakeColumn) column.getValue()).type()))
+                        .toList(),
+                false));
+    }
+
     @Override
     public Optional<AggregationApplicationResult<ConnectorTableHandle>> applyAggregation(
             ConnectorSession session,
@@ -168,28 +243,52 @@ final class LakeMetadata implements ConnectorMetadata {
             Map<String, ColumnHandle> assignments,
             List<List<ColumnHandle>> groupingSets) {
         LakeTable table = (LakeTable) handle;
-        boolean onlyTime = table.conditions().operands().isEmpty()
-                && table.domains()
-                        .filter((column, _) -> !((LakeColumn) column).holdsTime())
-                        .isAll();
-        if (table.counted()
-                || !onlyTime
-                || !groupingSets.equals(List.of(List.of()))
-                || aggregates.size() != 1
-                || !isCountAll(aggregates.getFirst())) {
-            return Optional.empty();
-        }
-        return Optional.of(new AggregationApplicationResult<>(
-                table.counting(),
-                List.of(new Variable("count", BigintType.BIGINT)),
-                List.of(new Assignment("count", LakeColumn.COUNT, BigintType.BIGINT)),
-                Map.of(),
-                false));
+        return table.givesAllRows() && groupingSets.size() == 1
+                ? new AggregationPushdown(
+                                table,
+                                new Expressions(assignments, session.getTimeZoneKey()),
+                                new Estimates(table, plans),
+                                nodeCount)
+                        .apply(aggregates, groupingSets.getFirst())
+                : Optional.empty();
     }
 
-    private static boolean isCountAll(AggregateFunction aggregate) {
-        return aggregate.getFunctionName().equals("count")
-                && aggregate.getArguments().isEmpty()
-                && aggregate.getFilter().isEmpty();
+    @Override
+    public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(
+            ConnectorSession session, ConnectorTableHandle handle, long limit) {
+        LakeTable table = (LakeTable) handle;
+        return table.givesAllRows()
+                ? Optional.of(new LimitApplicationResult<>(table.limited(limit), false, false))
+                : Optional.empty();
+    }
+
+    /** The engine still sorts the rows that win. */
+    @Override
+    public Optional<TopNApplicationResult<ConnectorTableHandle>> applyTopN(
+            ConnectorSession session,
+            ConnectorTableHandle handle,
+            long count,
+            List<SortItem> sortItems,
+            Map<String, ColumnHandle> assignments) {
+        LakeTable table = (LakeTable) handle;
+        List<ColumnHandle> keys =
+                sortItems.stream().map(item -> assignments.get(item.getName())).toList();
+        List<ColumnHandle> order = List.of(LakeColumn.Time.TIMESTAMP, new LakeColumn.Stored(Column.SEQUENCE));
+        if (!table.givesAllRows()
+                || count < 1
+                || count > MAX_TOP_ROWS
+                || !(keys.equals(order) || keys.equals(order.subList(0, 1)))) {
+            return Optional.empty();
+        }
+        List<Top.Direction> directions = sortItems.stream()
+                .map(item -> item.getSortOrder().isAscending() ? Top.Direction.ASCENDING : Top.Direction.DESCENDING)
+                .toList();
+        return Optional.of(new TopNApplicationResult<>(
+                table.first(new Top(
+                        (int) count,
+                        directions.getFirst(),
+                        directions.stream().skip(1).findFirst())),
+                false,
+                false));
     }
 }

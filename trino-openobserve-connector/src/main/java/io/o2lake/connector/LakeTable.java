@@ -1,63 +1,111 @@
 package io.o2lake.connector;
 
 import io.o2lake.catalog.Snapshot;
+import io.o2lake.format.column.ColumnType;
+import io.o2lake.lake.aggregate.Aggregation;
+import io.o2lake.lake.scan.Column;
 import io.o2lake.lake.scan.Filter;
+import io.o2lake.lake.scan.Top;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * A snapshot of a stream, with what the planner has pushed into its scan.
+ * A snapshot of a stream, with what the planner has pushed into its scan. At most one of the last three is set.
  *
- * @param domains in the lake's types, so that time is in microseconds
- * @param counted whether the table's one row is the number of rows that pass
+ * @param limit how many rows are enough from each split
  */
-public record LakeTable(Snapshot snapshot, TupleDomain<ColumnHandle> domains, Filter.And conditions, boolean counted)
+public record LakeTable(
+        Snapshot snapshot,
+        Filter.And conditions,
+        OptionalLong limit,
+        Optional<Top> top,
+        Optional<Aggregation> aggregation)
         implements ConnectorTableHandle {
     LakeTable(Snapshot snapshot) {
-        this(snapshot, TupleDomain.all(), new Filter.And(List.of()), false);
+        this(snapshot, Filter.all(), OptionalLong.empty(), Optional.empty(), Optional.empty());
     }
 
-    LakeTable filtered(TupleDomain<ColumnHandle> moreDomains, List<Filter> moreConditions) {
-        return new LakeTable(
-                snapshot,
-                domains.intersect(moreDomains),
-                new Filter.And(Stream.concat(conditions.operands().stream(), moreConditions.stream())
-                        .distinct()
-                        .toList()),
-                counted);
+    /** Whether it still gives every row that passes, so that more can be pushed into it. */
+    boolean givesAllRows() {
+        return limit.isEmpty() && !isWalked();
     }
 
-    LakeTable counting() {
-        return new LakeTable(snapshot, domains, conditions, true);
+    /** Whether a split works out its whole result before it gives any. */
+    boolean isWalked() {
+        return top.isPresent() || aggregation.isPresent();
     }
 
-    /** Comparisons come first: they are cheaper than searches. */
-    Filter filter() {
-        if (domains.isNone()) {
-            return new Filter.Or(List.of());
-        }
-        List<Filter> operands = new ArrayList<>();
+    /** Domains of one column become one. Comparisons come before searches, being cheaper, and time comes last of them. */
+    LakeTable filtered(TupleDomain<ColumnHandle> domains, List<Filter> more) {
+        List<Filter> all = new ArrayList<>(conditions.operands());
+        all.addAll(more);
         domains.getDomains()
-                .orElseThrow()
-                .forEach((column, domain) -> operands.add(new Filter.In(((LakeColumn) column).column(), domain)));
-        operands.addAll(conditions.operands());
-        return new Filter.And(operands);
+                .ifPresentOrElse(
+                        known -> known.forEach((handle, domain) -> {
+                            LakeColumn.Source column = (LakeColumn.Source) handle;
+                            all.add(new Filter.In(column.column(), column.toStored(domain)));
+                        }),
+                        () -> all.add(Filter.none()));
+
+        Map<Column, Domain> byColumn = new TreeMap<>(
+                Comparator.<Column, Boolean>comparing(Column.TIMESTAMP::equals).thenComparing(Column::name));
+        Set<Filter> others = new LinkedHashSet<>();
+        for (Filter filter : all) {
+            // Intersecting could turn "any value" into ranges or back, and only the first holds NaN.
+            if (filter instanceof Filter.In(Column column, Domain domain, boolean _)
+                    && column.type() != ColumnType.DOUBLE) {
+                byColumn.merge(column, domain, Domain::intersect);
+            } else if (!filter.keepsAll()) {
+                others.add(filter);
+            }
+        }
+        List<Filter> operands = Stream.concat(
+                        byColumn.entrySet().stream().map(entry -> new Filter.In(entry.getKey(), entry.getValue())),
+                        others.stream())
+                .toList();
+        return new LakeTable(snapshot, new Filter.And(operands), limit, top, aggregation);
+    }
+
+    /** A join tests its rows again, so its filter is applied only where that spares work and changes no result. */
+    LakeTable narrowed(TupleDomain<ColumnHandle> dynamicFilter) {
+        return givesAllRows() && !dynamicFilter.isAll() ? filtered(dynamicFilter, List.of()) : this;
+    }
+
+    LakeTable limited(long rows) {
+        return new LakeTable(snapshot, conditions, OptionalLong.of(rows), top, aggregation);
+    }
+
+    LakeTable first(Top rows) {
+        return new LakeTable(snapshot, conditions, limit, Optional.of(rows), aggregation);
+    }
+
+    LakeTable grouped(Aggregation groups) {
+        return new LakeTable(snapshot, conditions, limit, top, Optional.of(groups));
     }
 
     @Override
     public String toString() {
         StringJoiner text = new StringJoiner(" ").add(snapshot.schema().name().toString());
-        if (!domains.isAll()) {
-            text.add("constraint=" + domains);
+        if (!conditions.keepsAll()) {
+            text.add("filter=" + conditions.operands());
         }
-        if (!conditions.operands().isEmpty()) {
-            text.add("conditions=" + conditions.operands());
-        }
-        return counted ? text.add("count(*)").toString() : text.toString();
+        limit.ifPresent(rows -> text.add("limit=" + rows));
+        top.ifPresent(rows -> text.add("top=%s by _timestamp %s".formatted(rows.count(), rows.time())));
+        aggregation.ifPresent(groups -> text.add("groupBy="
+                + groups.keys().stream().map(key -> key.column().name()).toList()));
+        return text.toString();
     }
 }

@@ -1,5 +1,9 @@
 package io.o2lake.connector;
 
+import io.o2lake.connector.function.ApproxTopK;
+import io.o2lake.connector.function.JsonFunctions;
+import io.o2lake.connector.function.TextFunctions;
+import io.o2lake.connector.function.TimeFunctions;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshRows;
 import io.trino.spi.Plugin;
@@ -32,13 +36,13 @@ public final class OpenObservePlugin implements Plugin {
 
             @Override
             public Connector create(String catalogName, Map<String, String> config, ConnectorContext context) {
-                return new LakeConnector(lake, freshRows);
+                return new LakeConnector(lake, freshRows, context.getNodeManager());
             }
         });
     }
 
     @Override
     public Set<Class<?>> getFunctions() {
-        return Set.of(MatchAllFunction.class);
+        return Set.of(TextFunctions.class, TimeFunctions.class, JsonFunctions.class, ApproxTopK.class);
     }
 }

@@ -154,7 +154,7 @@ final class TestPushdown {
     void testOtherCountsAreNotTakenForTheRowCount() {
         queries.assertQuery("SELECT count(took) FROM mixed")
                 .matches(bigints("3"))
-                .isNotFullyPushedDown(AggregationNode.class);
+                .isFullyPushedDown();
         queries.assertQuery("SELECT count(DISTINCT ok) FROM mixed").matches(bigints("2"));
         queries.assertQuery("SELECT count(*) FILTER (WHERE ok) FROM mixed").matches(bigints("2"));
         queries.assertQuery("SELECT count(*) FROM mixed GROUP BY ok").matches(bigints("1, 2, 2"));
@@ -184,8 +184,9 @@ final class TestPushdown {
             })
     void testOnlyTheMatchingRowsPagesAreRead(String predicate) {
         String search = "SELECT n, payload, message FROM hourly WHERE " + predicate;
-        assertThat(queries.rows(search))
-                .singleElement()
+        // The first search brings the footers and sidecars into memory.
+bytesRead(search);
+assertThat(queries.rows(search)).singleElement()
                 .satisfies(row -> assertThat(row).startsWith((long) NEEDLE_ROW));
         long oneFile = bytesRead("SELECT max(n), max(payload), max(message) FROM hourly WHERE " + SECOND_HOUR);
         assertThat(bytesRead(search)).isPositive().isLessThan(oneFile / 4);
@@ -195,11 +196,12 @@ final class TestPushdown {
     void testAnAbsentWordReadsNoPage() {
         String search = "SELECT message FROM hourly WHERE match_all(_text, 'missing')";
         // The first search brings the footers and sidecars into memory.
-        assertThat(queries.rows(search)).isEmpty();
+        bytesRead(search);
+assertThat(queries.rows(search)).isEmpty();
         assertThat(bytesRead(search)).isZero();
     }
 
     private long bytesRead(String sql) {
-        return queries.stats(sql).getPhysicalInputDataSize().toBytes();
+        return queries.stats(sql.replace("FROM ", "FROM uncached.default.")).getPhysicalInputDataSize().toBytes();
     }
 }

@@ -1,5 +1,10 @@
 package io.o2lake.connector;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import com.google.common.collect.HashMultiset;
+import io.trino.Session;
+import io.trino.spi.type.TimeZoneKey;
+
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +26,7 @@ final class TestRandomQueries {
     private static final int REQUESTS = 10;
     private static final int PREDICATES = 40;
     private static final int COUNTS = 5;
+private static final int SHAPES = Integer.getInteger("o2.shapes", 48);
 
     private final LakeQueries queries;
 
@@ -29,13 +35,12 @@ final class TestRandomQueries {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+    @ValueSource(ints = {1, 2, 3, 4})
     void testPushedDownAnswersEqualRowByRowAnswers(int seed) throws IOException {
         String stream = "random_" + seed;
         RandomLogs logs = new RandomLogs(seed);
         fill(stream, logs, new Random(-seed));
-        Map<String, String> types = queries.rows("DESCRIBE " + stream).stream()
-                .collect(toMap(column -> (String) column.get(0), column -> (String) column.get(1)));
+        Map<String, String> types = types(stream);
         List<String> predicates = Stream.concat(
                         Stream.generate(logs::timePredicate).limit(COUNTS),
                         Stream.generate(() -> logs.predicate(types, 2)).limit(PREDICATES))
@@ -66,7 +71,39 @@ final class TestRandomQueries {
         assertThat(queries.rows(everything)).isEqualTo(partlyFresh);
     }
 
-    /** One request is large enough for a file of several blocks. The last stays fresh. */
+    /** The last zones have daylight saving, and offsets of half and three quarters of an hour. */
+@ParameterizedTest
+@CsvSource({"11, UTC", "12, America/St_Johns", "13, Australia/Lord_Howe", "14, Pacific/Chatham"})
+void testPushdownAndCachesChangeNoAnswer(int seed, String zone) throws IOException {
+  String stream = "shapes_" + seed;
+  RandomLogs logs = new RandomLogs(seed);
+  Random random = new Random(-seed);
+  fill(stream, logs, random);
+  Session pushed = Session.builder(LakeQueries.SESSION).setTimeZoneKey(TimeZoneKey.getTimeZoneKey(zone)).build();
+  Session plain = Session.builder(pushed).setCatalog("uncached").setSystemProperty("allow_pushdown_into_connectors", "false").setSystemProperty("enable_dynamic_filtering", "false").build();
+  RandomQueries shapes = new RandomQueries(logs, random, types(stream));
+  List<String> asked = Stream.generate(shapes::next).limit(SHAPES).map(shape -> shape.formatted(stream)).toList();
+
+  for (String sql : asked) {
+    assertSameRows(pushed, plain, sql);
+  }
+  // The caches are now full of results from before these rows, which are in a wider schema and then in a file.
+  queries.lake().ingest(stream, logs.request(50, 1) + "{\"n\":-1,\"_timestamp\":\"%s\",\"error\":\"timeout\"}".formatted(LakeQueries.START));
+  for (int index = 0; index < asked.size(); index += 3) {
+    if (index == asked.size() / 6 * 3) { queries.lake().flush(); }
+    assertSameRows(pushed, plain, asked.get(index));
+  }
+}
+
+private void assertSameRows(Session pushed, Session plain, String sql) {
+  assertThat(HashMultiset.create(queries.rows(pushed, sql))).as(sql).isEqualTo(HashMultiset.create(queries.rows(plain, sql)));
+}
+
+private Map<String, String> types(String stream) {
+  return queries.rows("DESCRIBE " + stream).stream().collect(toMap(column -> (String) column.get(0), column -> (String) column.get(1)));
+}
+
+/** One request is large enough for a file of several blocks. The last stays fresh. */
     private void fill(String stream, RandomLogs logs, Random random) throws IOException {
         int large = random.nextInt(REQUESTS - 2);
         for (int request = 0; request < REQUESTS; request++) {

@@ -7,6 +7,7 @@ import io.o2lake.bench.suite.Row;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 
 /** The product: NDJSON in over HTTP, SQL out through Trino's JDBC driver. */
@@ -57,6 +58,14 @@ public final class O2Store implements Store {
     @Override
     public List<Row> answer(Query query) throws SQLException {
         return SqlDialect.TRINO.answer(connection, query);
+    }
+
+    @Override
+    public boolean turnOffResultCache() throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET SESSION openobserve.use_result_cache = false");
+        }
+        return true;
     }
 
     @Override

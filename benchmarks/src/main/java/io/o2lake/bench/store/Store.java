@@ -24,6 +24,11 @@ public interface Store extends AutoCloseable {
     /** Returns once the last row has been read. */
     List<Row> answer(Query query) throws IOException, SQLException, InterruptedException;
 
+    /** Stops the reuse of earlier queries' partial results. False if the store has no switch for that. */
+    default boolean turnOffResultCache() throws SQLException {
+        return false;
+    }
+
     @Override
     default void close() throws IOException, SQLException {}
 }

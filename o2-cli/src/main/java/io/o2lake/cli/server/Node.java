@@ -80,10 +80,6 @@ final class Node {
             });
             compactor.ifPresent(own -> own.register(routes));
             StreamRoutes.register(routes, lake);
-            routes.metrics().counter("index_cache_hits", "Footers and sidecars found in memory", () ->
-                    (double) lake.openFiles().stats().hitCount());
-            routes.metrics().counter("index_cache_misses", "Footers and sidecars read from the store", () ->
-                    (double) lake.openFiles().stats().missCount());
         }));
 
         Optional<TrinoHost> trino = Optional.empty();

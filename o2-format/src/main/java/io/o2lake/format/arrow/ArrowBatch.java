@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Longs;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.o2lake.format.column.Blocks;
@@ -18,6 +19,8 @@ import io.trino.spi.block.LongArrayBlock;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.block.VariableWidthBlock;
 import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.Range;
+import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.BigintType;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -127,7 +130,14 @@ public final class ArrowBatch implements Rows {
 
     @Override
     public Domain bounds(String column) {
-        return Domain.all(requireNonNull(columns.get(column)).sqlType());
+        if (!column.equals(OwnColumns.TIMESTAMP)) {
+            return Domain.all(requireNonNull(columns.get(column)).sqlType());
+        }
+        long[] times = new long[rowCount];
+        Blocks.copyBits(column(column), times, 0);
+        return Domain.create(
+                ValueSet.ofRanges(Range.range(BigintType.BIGINT, Longs.min(times), true, Longs.max(times), true)),
+                false);
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.trino.spi.block.Bitmap;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.ByteArrayBlock;
+import io.trino.spi.block.DictionaryBlock;
 import io.trino.spi.block.LongArrayBlock;
 import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.block.ValueBlock;
@@ -18,6 +19,24 @@ public final class Blocks {
         return values instanceof ByteArrayBlock booleans
                 ? booleans.getByte(position)
                 : ((LongArrayBlock) values).getLong(position);
+    }
+
+    /** Copies all of a block's booleans, integers or doubles. What a null gives is undefined. */
+    public static void copyBits(Block block, long[] target, int offset) {
+        if (block instanceof LongArrayBlock numbers) {
+            System.arraycopy(
+                    numbers.getRawValues(), numbers.getRawValuesOffset(), target, offset, block.getPositionCount());
+            return;
+        }
+        ValueBlock values = block.getUnderlyingValueBlock();
+        for (int row = 0; row < block.getPositionCount(); row++) {
+            target[offset + row] = bits(values, block.getUnderlyingValuePosition(row));
+        }
+    }
+
+    /** A copy that keeps no larger block alive. */
+    public static Block detach(ColumnType type, Block block) {
+        return copy(type, List.of(block));
     }
 
     public static Block nulls(ColumnType type, int count) {
@@ -43,7 +62,28 @@ public final class Blocks {
         if (blocks.size() == 1) {
             return blocks.getFirst();
         }
-        BlockBuilder builder = type.sqlType().createBlockBuilder(null, blocks.size());
+        if (!blocks.isEmpty()
+                && blocks.stream()
+                        .allMatch(block -> block instanceof DictionaryBlock
+                                && block.getUnderlyingValueBlock()
+                                        .equals(blocks.getFirst().getUnderlyingValueBlock()))) {
+            int[] ids =
+                    new int[blocks.stream().mapToInt(Block::getPositionCount).sum()];
+            int offset = 0;
+            for (Block block : blocks) {
+                DictionaryBlock part = (DictionaryBlock) block;
+                System.arraycopy(part.getRawIds(), part.getRawIdsOffset(), ids, offset, part.getPositionCount());
+                offset += part.getPositionCount();
+            }
+            return DictionaryBlock.create(ids.length, blocks.getFirst().getUnderlyingValueBlock(), ids);
+        }
+        return copy(type, blocks);
+    }
+
+    private static Block copy(ColumnType type, List<Block> blocks) {
+        BlockBuilder builder = type.sqlType()
+                .createBlockBuilder(
+                        null, blocks.stream().mapToInt(Block::getPositionCount).sum());
         for (Block block : blocks) {
             builder.appendBlockRange(block, 0, block.getPositionCount());
         }

@@ -18,7 +18,7 @@ public interface Rows {
     /** Holds every value of a stored column, in the stored type. */
     Domain bounds(String column);
 
-    /** Starts reading a stored column at the given rows, which ascend and are at least one. Only their pages are read. */
+    /** Starts reading a stored column at the given rows, which ascend. Only their pages are read. */
     Cursor read(String column, int[] rows) throws IOException;
 
     /** Gives all of a stored column in blocks, each with the number of its first row. */

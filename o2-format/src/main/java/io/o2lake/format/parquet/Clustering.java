@@ -10,7 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Orders the rows of a row group by source, then by text pattern, then by time. Rows of one source share their labels
+ * Orders the rows of a row group by kind of source (a service), text pattern, source (a pod) and time. Rows of one source share their labels
  * and rows of one pattern their words, so both all but vanish in compression, and a search finds its rows on few
  * pages.
  */
@@ -38,13 +38,16 @@ final class Clustering {
     static int[] order(ColumnBuffer timestamps, Collection<ColumnBuffer> labels, int[] rowPatterns) {
         int rowCount = rowPatterns.length;
         int[] order = byTime(timestamps, rowCount);
+        List<ColumnBuffer> sources = sourceColumns(labels, rowCount);
+        order = sources.isEmpty() ? order : byValue(order, sources.getFirst());
         order = stablySorted(order, commonPatterns(rowPatterns));
-        for (ColumnBuffer column : sourceColumns(labels, rowCount)) {
-            int[] values = column.ids(rowCount);
-            Arrays.setAll(values, row -> values[row] + 1);
-            order = stablySorted(order, values);
-        }
-        return order;
+        return sources.size() < 2 ? order : byValue(order, sources.getLast());
+    }
+
+    private static int[] byValue(int[] order, ColumnBuffer column) {
+        int[] values = column.ids(order.length);
+        Arrays.setAll(values, row -> values[row] + 1);
+        return stablySorted(order, values);
     }
 
     private static int[] byTime(ColumnBuffer timestamps, int rowCount) {

@@ -3,6 +3,7 @@ package io.o2lake.format.parquet;
 import static io.airlift.slice.Slices.utf8Slice;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import io.o2lake.format.column.Casts;
 import io.o2lake.format.column.ColumnType;
@@ -11,7 +12,6 @@ import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.Type;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +21,8 @@ import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
-/** The least and greatest values of a file's first columns, which the catalog keeps so that planning opens no file. */
-public record ColumnBounds(Map<String, Bound> columns) {
+/** The least and greatest values of a file's first columns, and how varied they are, which the catalog keeps so that planning opens no file. */
+public record ColumnBounds(Map<String, Bound> columns, Map<String, DistinctCount> distinct) {
     private static final int MAX_COLUMNS = 64;
     private static final int MAX_TEXT_BYTES = 64;
 
@@ -44,12 +44,19 @@ public record ColumnBounds(Map<String, Bound> columns) {
         }
     }
 
-    static ColumnBounds of(Collection<String> columns, Function<String, List<ColumnChunkMetadata>> chunks) {
+    /** For a file with so many rows. */
+    public DistinctCount distinctCount(String column, long rowCount) {
+        return distinct.getOrDefault(
+                column, distinct.size() < MAX_COLUMNS ? DistinctCount.NONE : new DistinctCount(rowCount, false));
+    }
+
+    static ColumnBounds of(Map<String, DistinctCount> columns, Function<String, List<ColumnChunkMetadata>> chunks) {
+        Map<String, DistinctCount> first = ImmutableMap.copyOf(Iterables.limit(columns.entrySet(), MAX_COLUMNS));
         Map<String, Bound> bounds = new LinkedHashMap<>();
-        for (String name : Iterables.limit(columns, MAX_COLUMNS)) {
+        for (String name : first.keySet()) {
             bound(chunks.apply(name)).ifPresent(bound -> bounds.put(name, bound));
         }
-        return new ColumnBounds(bounds);
+        return new ColumnBounds(bounds, first);
     }
 
     /** Empty if the chunks have no values, or values that their statistics do not enclose, such as NaN. */

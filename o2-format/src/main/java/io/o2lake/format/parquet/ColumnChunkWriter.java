@@ -35,7 +35,7 @@ final class ColumnChunkWriter {
         this.compressor = compressor;
     }
 
-    void write(ColumnDescriptor descriptor, ColumnBuffer column, int[] order) throws IOException {
+    DistinctCount write(ColumnDescriptor descriptor, ColumnBuffer column, int[] order) throws IOException {
         int[] ids = new int[order.length];
         for (int row = 0; row < ids.length; row++) {
             ids[row] = column.id(order[row]);
@@ -77,6 +77,7 @@ final class ColumnChunkWriter {
                     encoder.encoding());
         }
         file.endColumn();
+        return encoder.distinctCount();
     }
 
     private static int textPageEnd(TextTable texts, int[] ids, int start) {

@@ -9,6 +9,7 @@ import io.o2lake.format.BufferedRanges;
 import io.o2lake.format.RangeReader;
 import io.o2lake.format.UnreadableDataException;
 import io.o2lake.format.column.ColumnType;
+import io.o2lake.format.column.OwnColumns;
 import io.o2lake.format.column.Rows;
 import io.trino.parquet.ParquetDataSourceId;
 import io.trino.parquet.metadata.BlockMetadata;
@@ -33,6 +34,7 @@ public final class DataFile {
     static final int VERSION = 1;
     static final String VERSION_KEY = "o2.version";
 
+    private static final int MIN_ROWS_A_CACHED_ROW = 64;
     private static final Slice MAGIC = utf8Slice("PAR1");
 
     private final Map<String, String> footerEntries;
@@ -100,7 +102,12 @@ public final class DataFile {
     }
 
     public ColumnBounds bounds() {
-        return ColumnBounds.of(columns.keySet(), this::chunks);
+        return ColumnBounds.of(distinctCounts(), this::chunks);
+    }
+
+    Map<String, DistinctCount> distinctCounts() {
+        List<DistinctCount> counts = DistinctCount.fromFooter(footerEntries);
+        return Maps.toMap(columns.keySet(), name -> counts.get(requireNonNull(ordinals.get(name))));
     }
 
     private List<ColumnChunkMetadata> chunks(String column) {
@@ -139,6 +146,10 @@ public final class DataFile {
     }
 
     public Rows rowGroup(int index, RangeReader source) {
+        return rowGroup(index, source, PageCache.NONE);
+    }
+
+    public Rows rowGroup(int index, RangeReader source, PageCache cache) {
         return new Rows() {
             @Override
             public int rowCount() {
@@ -164,7 +175,17 @@ public final class DataFile {
             @Override
             public Cursor read(String column, int[] rows) throws IOException {
                 ColumnChunkMetadata chunk = chunk(index, column);
-                return new PageCursor(source, chunk, offsetIndex(chunk).page_locations, rowCount(), rows);
+                // Large reads would push all else out of the cache, and gain least from it. Times are small, and always
+                // needed.
+                boolean worthKeeping =
+                        rows.length <= rowCount() / MIN_ROWS_A_CACHED_ROW || column.equals(OwnColumns.TIMESTAMP);
+                return new PageCursor(
+                        source,
+                        chunk,
+                        offsetIndex(chunk).page_locations,
+                        rowCount(),
+                        rows,
+                        worthKeeping ? cache : PageCache.NONE);
             }
         };
     }

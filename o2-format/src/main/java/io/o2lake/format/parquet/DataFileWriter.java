@@ -21,8 +21,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.hadoop.ParquetFileWriter;
@@ -48,6 +50,8 @@ public final class DataFileWriter implements AutoCloseable {
     private final ParquetFileWriter file;
     private final ColumnChunkWriter chunks;
     private final SidecarWriter sidecar;
+    private final Map<String, DistinctCount> distinct = new HashMap<>();
+    private final Set<DataFile> copied = new HashSet<>();
 
     /** The columns include {@code _timestamp} and {@code _seq}. */
     public DataFileWriter(
@@ -96,14 +100,14 @@ public final class DataFileWriter implements AutoCloseable {
                 .toList();
         TextIndexer text = new TextIndexer(FullText.join(textSources, texts, rowCount));
         int[] order = Clustering.order(requireNonNull(loaded.get(OwnColumns.TIMESTAMP)), labels, text.rowPatterns());
-        sidecar.addRowGroup(text, order);
+        sidecar.addRowGroup(text, requireNonNull(loaded.get(OwnColumns.TIMESTAMP)), order);
 
         file.startBlock(rowCount);
         for (ColumnDescriptor descriptor : schema.getColumns()) {
             String name = descriptor.getPath()[0];
             ColumnBuffer kept = loaded.remove(name);
             ColumnBuffer column = kept == null ? load(name, rowCount, source) : kept;
-            chunks.write(descriptor, column, order);
+            distinct.merge(name, chunks.write(descriptor, column, order), DistinctCount::plus);
             sidecar.addColumn(name, column);
         }
         file.endBlock();
@@ -118,6 +122,9 @@ public final class DataFileWriter implements AutoCloseable {
         int rowCount = input.rowCount(rowGroup);
         RangeReader pages = new BufferedRanges(data);
         RangeReader columnIndexes = new BufferedRanges(data);
+        if (copied.add(input)) {
+            input.distinctCounts().forEach((name, count) -> distinct.merge(name, count, DistinctCount::plus));
+        }
         sidecar.copyRowGroup(index, rowGroup, indexData);
         file.startBlock(rowCount);
         for (ColumnDescriptor descriptor : schema.getColumns()) {
@@ -144,6 +151,10 @@ public final class DataFileWriter implements AutoCloseable {
         sidecar.finish();
         Map<String, String> footer = new TreeMap<>(footerEntries);
         footer.put(DataFile.VERSION_KEY, Integer.toString(DataFile.VERSION));
+        Map.Entry<String, String> counts = DistinctCount.toFooterEntry(columns.keySet().stream()
+                .map(name -> distinct.getOrDefault(name, DistinctCount.NONE))
+                .toList());
+        footer.put(counts.getKey(), counts.getValue());
         return sink.finish(file, footer);
     }
 

@@ -23,6 +23,8 @@ final class PageEncoder {
     private static final ByteBufferAllocator HEAP = HeapByteBufferAllocator.getInstance();
     private static final int MAX_DICTIONARY_BYTES = 1 << 20;
     private static final int MIN_ROWS_AN_ENTRY = 4;
+    // A trace id recurs a few times too, but not in the next hour.
+    private static final int MIN_ROWS_A_LABEL = 16;
     private static final int SLAB_BYTES = 4096;
     private static final int PAGE_BYTES = 1 << 20;
 
@@ -71,6 +73,15 @@ final class PageEncoder {
 
     Encoding encoding() {
         return encoding;
+    }
+
+    DistinctCount distinctCount() {
+        return column.type() == ColumnType.BOOLEAN
+                ? new DistinctCount(2, true)
+                : new DistinctCount(
+                        dictionarySize(),
+                        encoding == Encoding.RLE_DICTIONARY
+                                && dictionarySize() * MIN_ROWS_A_LABEL <= column.presentCount());
     }
 
     int dictionarySize() {

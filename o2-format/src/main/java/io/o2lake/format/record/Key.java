@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Key {
     static final int NOT_TIME = Integer.MAX_VALUE;
     /** The top-level keys that give the event time, strongest first. */
-    static final List<String> TIME_KEYS = List.of("_timestamp", "@timestamp", "timestamp", "time", "date");
+    public static final List<String> TIME_KEYS = List.of("_timestamp", "@timestamp", "timestamp", "time", "date");
 
     /** The time keys before this rank exist only to give the time, so they do not stay as columns. */
     static final int FIRST_ORDINARY_TIME_RANK = 2;

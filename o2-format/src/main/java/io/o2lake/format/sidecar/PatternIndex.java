@@ -2,8 +2,10 @@ package io.o2lake.format.sidecar;
 
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
+import io.o2lake.format.RowGroupLimits;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.MultiTerms;
@@ -75,6 +77,10 @@ public final class PatternIndex {
         return patterns;
     }
 
+    FixedBitSet none() {
+        return new FixedBitSet(patternCount + 1);
+    }
+
     /** The patterns with a word, or with the mark of an id. */
     FixedBitSet having(BytesRef word) throws IOException {
         FixedBitSet patterns = new FixedBitSet(patternCount + 1);
@@ -87,19 +93,26 @@ public final class PatternIndex {
 
     /** The patterns with a word that holds the text, and more before or after it where that end is open. */
     FixedBitSet havingFragment(BytesRef text, boolean openStart, boolean openEnd) throws IOException {
-        FixedBitSet patterns = new FixedBitSet(patternCount + 1);
+        if (openStart) {
+            Slice wanted = slice(text);
+            return havingAny(term -> openEnd ? slice(term).indexOf(wanted) >= 0 : StringHelper.endsWith(term, text));
+        }
+        FixedBitSet patterns = none();
         TermsEnum terms = terms();
-        if (!openStart) {
-            BytesRef term = terms.seekCeil(text) == TermsEnum.SeekStatus.END ? null : terms.term();
-            for (; term != null && StringHelper.startsWith(term, text); term = terms.next()) {
+        BytesRef term = terms.seekCeil(text) == TermsEnum.SeekStatus.END ? null : terms.term();
+        for (; term != null && StringHelper.startsWith(term, text); term = terms.next()) {
+            collect(terms, patterns);
+        }
+        return patterns;
+    }
+
+    /** The patterns with a word that passes. It goes through the whole dictionary. */
+    FixedBitSet havingAny(Predicate<BytesRef> test) throws IOException {
+        FixedBitSet patterns = none();
+        TermsEnum terms = terms();
+        for (BytesRef term = terms.next(); term != null; term = terms.next()) {
+            if (test.test(term) && !term.equals(IdKeys.MIXED_MARK) && !term.equals(IdKeys.HEX_MARK)) {
                 collect(terms, patterns);
-            }
-        } else {
-            for (BytesRef term = terms.next(); term != null; term = terms.next()) {
-                boolean holds = openEnd ? slice(term).indexOf(slice(text)) >= 0 : StringHelper.endsWith(term, text);
-                if (holds && !term.equals(IdKeys.MIXED_MARK)) {
-                    collect(terms, patterns);
-                }
             }
         }
         return patterns;
@@ -122,14 +135,16 @@ public final class PatternIndex {
         }
     }
 
-    FixedBitSet rows(FixedBitSet patterns) {
+    /** The rows of some patterns within some blocks. */
+    FixedBitSet rows(FixedBitSet patterns, long blocks) {
         FixedBitSet rows = new FixedBitSet(rowCount);
-        if (!patterns.scanIsEmpty()) {
+        if (blocks != 0 && !patterns.scanIsEmpty()) {
             for (int run = 0; run < runEnds.length; run++) {
                 if (patterns.get(runPatterns[run])) {
                     rows.set(run == 0 ? 0 : runEnds[run - 1], runEnds[run]);
                 }
             }
+            RowGroupLimits.retainBlocks(rows, blocks);
         }
         return rows;
     }

@@ -15,6 +15,7 @@ record Section(
         int rowCount,
         int compressedLength,
         int patternsLength,
+        SecondCounts times,
         IdIndex ids,
         Map<String, IdIndex> values) {
     long idsPosition() {
@@ -38,7 +39,13 @@ record Section(
 
     static Section read(long position, ByteArrayDataInput in) throws IOException {
         Section section = new Section(
-                position, in.readVInt(), in.readVInt(), in.readVInt(), IdIndex.read(in), new LinkedHashMap<>());
+                position,
+                in.readVInt(),
+                in.readVInt(),
+                in.readVInt(),
+                SecondCounts.read(in),
+                IdIndex.read(in),
+                new LinkedHashMap<>());
         for (int count = in.readVInt(); count > 0; count--) {
             section.values.put(in.readString(), IdIndex.read(in));
         }
@@ -49,6 +56,7 @@ record Section(
         out.writeVInt(rowCount);
         out.writeVInt(compressedLength);
         out.writeVInt(patternsLength);
+        times.describe(out);
         ids.describe(out);
         out.writeVInt(values.size());
         for (Map.Entry<String, IdIndex> index : values.entrySet()) {

@@ -10,7 +10,7 @@ import io.o2lake.format.RangeReader;
 import io.o2lake.format.UnreadableDataException;
 import io.o2lake.format.record.StreamSettings;
 import io.o2lake.format.text.FullText;
-import io.o2lake.format.text.TextQuery;
+import io.o2lake.format.text.TextCondition;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -50,7 +50,7 @@ public final class Sidecar {
             sections.add(
                     Section.read(sections.isEmpty() ? 0 : sections.getLast().end(), in));
         }
-        retainedBytes = trailer.length() * 3 + 512 * sections.size();
+        retainedBytes = trailer.length() * 6 + 512 * sections.size();
     }
 
     /** Whether this indexes exactly the given columns' text. If not, it says nothing about a search of them. */
@@ -63,8 +63,9 @@ public final class Sidecar {
         Map<String, IdIndex> values = sections.get(rowGroup).values();
         return covers(FullText.sources(settings, columns))
                 && columns.stream()
-                        .allMatch(column -> Precision.of(column, settings)
-                                .equals(Optional.ofNullable(values.get(column)).map(IdIndex::precision)));
+                        .allMatch(column -> Precision.of(column, settings).stream()
+                                .allMatch(wanted -> values.containsKey(column)
+                                        && values.get(column).precision() == wanted));
     }
 
     public int retainedBytes() {
@@ -90,7 +91,7 @@ public final class Sidecar {
         }
     }
 
-    public TextSearch.Candidates search(TextQuery query, int rowGroup, PatternIndex patterns, RangeReader source)
+    public TextSearch.Candidates search(TextCondition query, int rowGroup, PatternIndex patterns, RangeReader source)
             throws IOException {
         Section section = sections.get(rowGroup);
         return TextSearch.search(query, patterns, key -> section.ids().blocks(key, source, section.idsPosition()));
@@ -111,6 +112,10 @@ public final class Sidecar {
             blocks |= index.blocks(IdIndex.valueKey(text, 0, text.length), source, position);
         }
         return blocks;
+    }
+
+    public Optional<SecondCounts> secondCounts(int rowGroup) {
+        return Optional.of(sections.get(rowGroup).times()).filter(times -> times.seconds().length > 0);
     }
 
     /** Reads a row group's section whole, and throws if any of it is damaged. */

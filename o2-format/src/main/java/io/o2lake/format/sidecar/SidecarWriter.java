@@ -12,6 +12,9 @@ import io.o2lake.format.RowGroupLimits;
 import io.o2lake.format.column.Casts;
 import io.o2lake.format.column.ColumnBuffer;
 import io.o2lake.format.column.ColumnType;
+import io.o2lake.format.column.OwnColumns;
+import io.o2lake.format.column.TextTable;
+import io.o2lake.format.record.Key;
 import io.o2lake.format.record.StreamSettings;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,10 +22,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.lucene.store.ByteBuffersDataOutput;
 
 /** Writes a sidecar: a section for each row group, then a trailer that finds them. */
 public final class SidecarWriter {
+    // Fewer values than this lie in a small dictionary, which is about as quick to read as an index.
+    private static final int MIN_IDS = 512;
+    private static final int MAX_ID_BYTES = 160;
+
     private final OutputStream out;
     private final StreamSettings settings;
     private final List<String> sources;
@@ -40,7 +48,7 @@ public final class SidecarWriter {
     }
 
     /** Starts a section. {@code order} lists the indexer's rows as the row group stores them. */
-    public void addRowGroup(TextIndexer text, int[] order) throws IOException {
+    public void addRowGroup(TextIndexer text, ColumnBuffer timestamps, int[] order) throws IOException {
         Slice patterns = PatternIndexWriter.write(text.patterns(), text.rowPatterns(), order);
         SliceOutput section = new DynamicSliceOutput(patterns.length()).appendBytes(compressor.compress(patterns));
         int compressedLength = section.size();
@@ -49,8 +57,14 @@ public final class SidecarWriter {
             blocksOfRows[order[stored]] = (byte) (stored / RowGroupLimits.BLOCK_ROWS);
         }
         IdIndex ids = text.ids().write(Precision.BLOCKS, blocksOfRows, section);
-        sections.add(
-                new Section(position, order.length, compressedLength, patterns.length(), ids, new LinkedHashMap<>()));
+        sections.add(new Section(
+                position,
+                order.length,
+                compressedLength,
+                patterns.length(),
+                SecondCounts.of(timestamps),
+                ids,
+                new LinkedHashMap<>()));
         write(section.slice());
     }
 
@@ -62,14 +76,16 @@ public final class SidecarWriter {
                 from.rowCount(),
                 from.compressedLength(),
                 from.patternsLength(),
+                from.times(),
                 from.ids(),
                 new LinkedHashMap<>(from.values())));
         write(source.read(from.position(), Math.toIntExact(from.end() - from.position())));
     }
 
-    /** Adds a column's values to the current section, if the settings ask for that. */
+    /** Adds a column's values to the current section, if the settings ask for that or they look like ids. */
     public void addColumn(String name, ColumnBuffer column) throws IOException {
-        Optional<Precision> precision = Precision.of(name, settings);
+        Optional<Precision> precision = Precision.of(name, settings)
+                .or(() -> Optional.of(Precision.ROW_GROUP).filter(_ -> holdsIds(name, column)));
         if (precision.isEmpty()) {
             return;
         }
@@ -85,6 +101,26 @@ public final class SidecarWriter {
         SliceOutput buckets = new DynamicSliceOutput(1024);
         sections.getLast().values().put(name, index.write(precision.orElseThrow(), blocksOfRows, buckets));
         write(buckets.slice());
+    }
+
+    /** Integers are told by their column's name, since durations and sizes are as varied as ids. */
+    private boolean holdsIds(String name, ColumnBuffer column) {
+        if (column.valueCount() < MIN_IDS
+                || sources.contains(name)
+                || OwnColumns.NAMES.contains(name)
+                || Key.TIME_KEYS.contains(name)) {
+            return false;
+        }
+        if (column.type() != ColumnType.VARCHAR) {
+            return column.type().isStoredLike(ColumnType.BIGINT) && name.endsWith("id");
+        }
+        TextTable texts = column.texts();
+        int sampleEnd = texts.start(MIN_IDS);
+        return sampleEnd <= MIN_IDS * MAX_ID_BYTES
+                && IntStream.range(0, sampleEnd)
+                                .filter(index -> texts.bytes()[index] == ' ')
+                                .count()
+                        < MIN_IDS / 2;
     }
 
     private static long key(ColumnBuffer column, int id) {

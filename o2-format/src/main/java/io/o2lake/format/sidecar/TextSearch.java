@@ -1,16 +1,21 @@
 package io.o2lake.format.sidecar;
 
-import io.o2lake.format.RowGroupLimits;
 import io.o2lake.format.text.Characters;
+import io.o2lake.format.text.FuzzyTerm;
 import io.o2lake.format.text.QueryTerm;
-import io.o2lake.format.text.TextQuery;
+import io.o2lake.format.text.TextCondition;
 import io.o2lake.format.text.Tokenizer;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
 
-/** Narrows a query to the rows of one row group that may match it. For one query on one thread. */
+/**
+ * Narrows a condition to the rows of one row group that may match it. Words narrow the patterns, which are few, and
+ * only what is left of those is turned into rows. For one condition on one thread.
+ */
 public final class TextSearch {
     /** The rows that match, and a superset that the matcher must decide. */
     public record Candidates(FixedBitSet certain, FixedBitSet possible) {}
@@ -20,27 +25,47 @@ public final class TextSearch {
         long blocks(long key) throws IOException;
     }
 
+    /** Text that may be in the words of some patterns, or in the ids of others, which only certain blocks have. */
+    private record Either(FixedBitSet anywhere, FixedBitSet inBlocks, long blocks) {}
+
     private final PatternIndex patterns;
     private final IdLookup ids;
     private final LongArrayList pendingKeys = new LongArrayList();
     private final IdKeys keys = new IdKeys(pendingKeys::add);
     private final FixedBitSet certain;
     private final FixedBitSet possible;
+    private final List<Either> choices = new ArrayList<>();
+    private long blocks = IdIndex.ALL_BLOCKS;
 
     private TextSearch(PatternIndex patterns, IdLookup ids) {
         this.patterns = patterns;
         this.ids = ids;
-        this.certain = patterns.rows(patterns.all());
-        this.possible = certain.clone();
+        this.certain = patterns.all();
+        this.possible = patterns.all();
     }
 
-    static Candidates search(TextQuery query, PatternIndex patterns, IdLookup ids) throws IOException {
+    static Candidates search(TextCondition condition, PatternIndex patterns, IdLookup ids) throws IOException {
         TextSearch search = new TextSearch(patterns, ids);
-        for (QueryTerm term : query.terms()) {
+        if (condition instanceof FuzzyTerm fuzzy) {
+            search.requireNear(fuzzy);
+        } else if (!condition.isDecidedByTerms()) {
+            search.certain.clear();
+        }
+        for (QueryTerm term : condition.terms()) {
             search.require(term);
         }
-        search.certain.and(search.possible);
-        return new Candidates(search.certain, search.possible);
+        return search.toRows();
+    }
+
+    private Candidates toRows() {
+        FixedBitSet rows = patterns.rows(possible, blocks);
+        for (Either choice : choices) {
+            FixedBitSet either = patterns.rows(choice.anywhere(), blocks);
+            either.or(patterns.rows(choice.inBlocks(), blocks & choice.blocks()));
+            rows.and(either);
+        }
+        return new Candidates(
+                certain.equals(possible) && choices.isEmpty() ? rows : patterns.rows(certain, blocks), rows);
     }
 
     private void require(QueryTerm term) throws IOException {
@@ -51,7 +76,7 @@ public final class TextSearch {
         Tokenizer tokens = new Tokenizer();
         tokens.reset(text.bytes, 0, text.length);
         keys.startText();
-        while (tokens.next() && !possible.scanIsEmpty()) {
+        while (tokens.next() && blocks != 0 && !possible.scanIsEmpty()) {
             BytesRef token = new BytesRef(text.bytes, tokens.start(), tokens.end() - tokens.start());
             boolean openStart = term.hasOpenStart() && tokens.start() == 0;
             boolean openEnd = term.hasOpenEnd() && tokens.end() == text.length;
@@ -60,47 +85,59 @@ public final class TextSearch {
             } else if (IdKeys.isId(tokens.kinds(), token.length)) {
                 requireId(token, tokens.kinds());
             } else {
-                FixedBitSet rows = patterns.rows(patterns.having(token));
-                certain.and(rows);
-                possible.and(rows);
+                FixedBitSet having = patterns.having(token);
+                certain.and(having);
+                possible.and(having);
             }
         }
     }
 
     private void requireId(BytesRef id, int kinds) throws IOException {
         certain.clear();
+        possible.and(patterns.having((kinds & Characters.NOT_HEX) == 0 ? IdKeys.HEX_MARK : IdKeys.MIXED_MARK));
         keys.addTerm(id.bytes, id.offset, id.offset + id.length);
         keys.addAddress(id.bytes, id.offset, id.offset + id.length);
-        keepBlocksWithKeys(possible);
-        if (!possible.scanIsEmpty()) {
-            BytesRef mark = (kinds & Characters.NOT_HEX) == 0 ? IdKeys.HEX_MARK : IdKeys.MIXED_MARK;
-            possible.and(patterns.rows(patterns.having(mark)));
-        }
+        blocks = blocksWithKeys(possible);
     }
 
     /** A wildcard's text may lie in a word, which the dictionary decides, or in an id, which it cannot. */
     private void requireFragment(BytesRef fragment, int kinds, boolean openStart, boolean openEnd) throws IOException {
-        FixedBitSet rows = patterns.rows(patterns.having(IdKeys.MIXED_MARK));
-        keys.addTrigrams(fragment.bytes, fragment.offset, fragment.offset + fragment.length);
-        keepBlocksWithKeys(rows);
+        FixedBitSet anywhere = IdKeys.isId(kinds, fragment.length)
+                ? patterns.none()
+                : patterns.havingFragment(fragment, openStart, openEnd);
+        certain.and(anywhere);
         if ((kinds & Characters.NOT_HEX) == 0) {
-            rows.or(patterns.rows(patterns.having(IdKeys.HEX_MARK)));
+            anywhere.or(patterns.having(IdKeys.HEX_MARK));
         }
-
-        if (IdKeys.isId(kinds, fragment.length)) {
-            certain.clear();
+        FixedBitSet inIds = patterns.having(IdKeys.MIXED_MARK);
+        inIds.and(possible);
+        inIds.andNot(anywhere);
+        keys.addTrigrams(fragment.bytes, fragment.offset, fragment.offset + fragment.length);
+        long withTrigrams = blocksWithKeys(inIds);
+        if (withTrigrams == 0) {
+            possible.and(anywhere);
         } else {
-            FixedBitSet inWords = patterns.rows(patterns.havingFragment(fragment, openStart, openEnd));
-            certain.and(inWords);
-            rows.or(inWords);
+            choices.add(new Either(anywhere, inIds, withTrigrams));
         }
-        possible.and(rows);
     }
 
-    private void keepBlocksWithKeys(FixedBitSet rows) throws IOException {
-        for (int index = 0; index < pendingKeys.size() && !rows.scanIsEmpty(); index++) {
-            RowGroupLimits.retainBlocks(rows, ids.blocks(pendingKeys.getLong(index)));
+    private void requireNear(FuzzyTerm fuzzy) throws IOException {
+        FixedBitSet near = patterns.havingAny(fuzzy::isNear);
+        certain.and(near);
+        near.or(patterns.having(IdKeys.MIXED_MARK));
+        if (fuzzy.mayBeNearHex()) {
+            near.or(patterns.having(IdKeys.HEX_MARK));
+        }
+        possible.and(near);
+    }
+
+    /** The blocks that may have all pending keys. Nothing is read if no pattern is left to care. */
+    private long blocksWithKeys(FixedBitSet interested) throws IOException {
+        long found = interested.scanIsEmpty() ? 0 : blocks;
+        for (int index = 0; index < pendingKeys.size() && found != 0; index++) {
+            found &= ids.blocks(pendingKeys.getLong(index));
         }
         pendingKeys.clear();
+        return found;
     }
 }

@@ -26,6 +26,11 @@ public final class QueryTerm {
         this.openEnd = openEnd;
     }
 
+    /** Text that may begin and end inside tokens. */
+    static QueryTerm fragment(String text) {
+        return new QueryTerm(text, true, true, true);
+    }
+
     private static int[] overlaps(int[] codePoints) {
         int[] overlaps = new int[codePoints.length + 1];
         for (int index = 1, overlap = 0; index < codePoints.length; index++) {

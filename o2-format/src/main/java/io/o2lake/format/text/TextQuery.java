@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A parsed {@code match_all} argument. Any string is a query, so neither parsing nor matching throws. */
-public final class TextQuery {
+public final class TextQuery implements TextCondition {
     // A quoted phrase, or else anything up to the next space. The separator of fields is a space here.
     private static final Pattern TERM =
             Pattern.compile("\"([^\"\\x1F]*+)\"(?![^\\s\\x1F])|[^\\s\\x1F]++", Pattern.UNICODE_CHARACTER_CLASS);
@@ -49,10 +49,17 @@ public final class TextQuery {
     }
 
     /** The conditions, which must all hold. Without any, every row that has text matches. */
+    @Override
     public List<QueryTerm> terms() {
         return terms;
     }
 
+    @Override
+    public boolean isDecidedByTerms() {
+        return true;
+    }
+
+    @Override
     public boolean matches(Slice text) {
         int start = text.byteArrayOffset();
         for (QueryTerm term : terms) {

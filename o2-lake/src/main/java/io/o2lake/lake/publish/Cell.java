@@ -7,6 +7,7 @@ import io.o2lake.format.column.Casts;
 import io.o2lake.format.column.ColumnBuffer;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.parquet.DataFileWriter;
+import io.o2lake.lake.fresh.FreshBatch;
 import io.trino.spi.block.Block;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
@@ -14,9 +15,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The rows of some batches that fall in one hour and partition, and so into one file. */
-final class Cell implements DataFileWriter.ColumnSource {
+public final class Cell implements DataFileWriter.ColumnSource {
     private record Part(ArrowBatch batch, IntArrayList rows) {
         Block column(String name) {
             return Blocks.select(batch.column(name), rows.elements(), 0, rows.size());
@@ -30,7 +32,7 @@ final class Cell implements DataFileWriter.ColumnSource {
     private long maxMicros = Long.MIN_VALUE;
     private double originalBytes;
 
-    Cell(String partition) {
+    public Cell(String partition) {
         this.partition = partition;
     }
 
@@ -46,11 +48,19 @@ final class Cell implements DataFileWriter.ColumnSource {
         originalBytes += rowBytes;
     }
 
+    /** For rows that need no sorting by hour or partition. */
+    public void addAll(FreshBatch fresh) {
+        parts.add(new Part(
+                fresh.decode(),
+                IntArrayList.wrap(IntStream.range(0, fresh.rowCount()).toArray())));
+        rowCount += fresh.rowCount();
+    }
+
     String partition() {
         return partition;
     }
 
-    int rowCount() {
+    public int rowCount() {
         return rowCount;
     }
 
@@ -59,7 +69,7 @@ final class Cell implements DataFileWriter.ColumnSource {
     }
 
     /** The columns in which one of these rows has a value, in the stream's order and with the stream's types. */
-    Map<String, ColumnType> columns(StreamSchema stream) {
+    public Map<String, ColumnType> columns(StreamSchema stream) {
         Set<String> used = new HashSet<>();
         for (Part part : parts) {
             for (String name : part.batch().columns().keySet()) {

@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 
 /** A staged file and its sidecar, to be written by a flush or a merge. */
 public record NewFile(FileKey key, Map<String, ColumnType> columns, FileSummary summary, FileOrigin origin) {
-    private static final int COMPRESSION_LEVEL = Integer.getInteger("o2.level", 3);
+    // On clustered logs, the fastest level also gives smaller pages than the next three.
+    private static final int COMPRESSION_LEVEL = 1;
 
     /** Adds the row groups. */
     public interface Content {

@@ -15,19 +15,21 @@ import org.apache.lucene.util.NumericUtils;
 final class DomainTest {
     private DomainTest() {}
 
-    static ValueTest of(ColumnType type, Domain domain) {
+    static ValueTest of(Filter.In filter) {
+        ColumnType type = filter.column().type();
+        Domain domain = filter.domain();
         boolean nullAllowed = domain.isNullAllowed();
         ValueTest present;
         if (domain.getValues().isAll()) {
             present = (_, _) -> true;
         } else {
             List<Range> ranges = domain.getValues().getRanges().getOrderedRanges();
-            present = type == ColumnType.VARCHAR ? texts(ranges) : numbers(type, ranges);
+            present = type == ColumnType.VARCHAR ? texts(ranges) : numbers(type, ranges, filter.orNaN());
         }
         return (values, position) -> values.isNull(position) ? nullAllowed : present.test(values, position);
     }
 
-    private static ValueTest numbers(ColumnType type, List<Range> all) {
+    private static ValueTest numbers(ColumnType type, List<Range> all, boolean orNaN) {
         List<Range> ranges = all.stream().filter(range -> !isEmpty(range)).toList();
         long[] lows = ranges.stream()
                 .mapToLong(range -> range.isLowUnbounded()
@@ -44,7 +46,7 @@ final class DomainTest {
             if (type == ColumnType.DOUBLE) {
                 double number = Double.longBitsToDouble(value);
                 if (Double.isNaN(number)) {
-                    return false;
+                    return orNaN;
                 }
                 value = sortable(number);
             }

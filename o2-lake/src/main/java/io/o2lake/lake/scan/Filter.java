@@ -7,7 +7,7 @@ import io.o2lake.format.column.Casts;
 import io.o2lake.format.column.ColumnType;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.ValueSet;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -22,50 +22,87 @@ import java.util.stream.Stream;
     @JsonSubTypes.Type(Filter.Matches.class)
 })
 public sealed interface Filter {
-    /** How many of some rows pass, as far as their bounds tell. */
-    enum Verdict {
-        NONE,
-        SOME,
-        ALL
+    /** What is left to test in rows whose values are within the bounds, which are in the columns' own types. */
+    Filter within(Function<Column, Domain> bounds);
+
+    static And all() {
+        return new And(List.of());
     }
 
-    /** {@code bounds} holds every value of a column, in the column's type. */
-    Verdict judge(Function<Column, Domain> bounds);
+    static Or none() {
+        return new Or(List.of());
+    }
+
+    default boolean keepsAll() {
+        return this instanceof And(List<Filter> operands) && operands.isEmpty();
+    }
+
+    default boolean keepsNone() {
+        return this instanceof Or(List<Filter> operands) && operands.isEmpty();
+    }
 
     record And(List<Filter> operands) implements Filter {
         @Override
-        public Verdict judge(Function<Column, Domain> bounds) {
-            return operands.stream()
-                    .map(operand -> operand.judge(bounds))
-                    .min(Comparator.naturalOrder())
-                    .orElse(Verdict.ALL);
+        public Filter within(Function<Column, Domain> bounds) {
+            List<Filter> left = new ArrayList<>();
+            for (Filter operand : operands) {
+                Filter rest = operand.within(bounds);
+                if (rest.keepsNone()) {
+                    return rest;
+                }
+                left.addAll(rest instanceof And(List<Filter> nested) ? nested : List.of(rest));
+            }
+            return left.size() == 1 ? left.getFirst() : new And(left);
         }
     }
 
     record Or(List<Filter> operands) implements Filter {
         @Override
-        public Verdict judge(Function<Column, Domain> bounds) {
-            return operands.stream()
-                    .map(operand -> operand.judge(bounds))
-                    .max(Comparator.naturalOrder())
-                    .orElse(Verdict.NONE);
+        public Filter within(Function<Column, Domain> bounds) {
+            List<Filter> left = new ArrayList<>();
+            for (Filter operand : operands) {
+                Filter rest = operand.within(bounds);
+                if (rest.keepsAll()) {
+                    return rest;
+                }
+                left.addAll(rest instanceof Or(List<Filter> nested) ? nested : List.of(rest));
+            }
+            return left.size() == 1 ? left.getFirst() : new Or(left);
         }
     }
 
-    record In(Column column, Domain domain) implements Filter {
+    /** @param orNaN whether NaN passes, as it does a negated comparison; no range holds it */
+    record In(Column column, Domain domain, boolean orNaN) implements Filter {
         private static final int MAX_LISTED = 256;
+
+        public In(Column column, Domain domain) {
+            this(column, domain, false);
+        }
+
+        @Override
+        public Filter within(Function<Column, Domain> bounds) {
+            Domain values = bounds.apply(column);
+            // Only unknown bounds can hold NaN.
+            if (!domain.overlaps(values) && !(orNaN && values.getValues().isAll())) {
+                return none();
+            }
+            return domain.contains(values) ? all() : this;
+        }
 
         /** The text of each value that passes, null aside, if there are only a few. */
         Optional<List<String>> listedValues() {
             ValueSet values = domain.getValues();
-            if (values.isNone()) {
-                return Optional.of(List.of());
-            }
-            if (!values.isDiscreteSet() || values.getRanges().getRangeCount() > MAX_LISTED) {
+            if (orNaN
+                    || !(values.isNone() || values.isDiscreteSet())
+                    || values.getRanges().getRangeCount() > MAX_LISTED) {
                 return Optional.empty();
             }
             return Optional.of(
-                    values.getDiscreteSet().stream().flatMap(In::texts).toList());
+                    values.isNone()
+                            ? List.of()
+                            : values.getDiscreteSet().stream()
+                                    .flatMap(In::texts)
+                                    .toList());
         }
 
         private static Stream<String> texts(Object value) {
@@ -78,22 +115,20 @@ public sealed interface Filter {
                 default -> Stream.of(value.toString());
             };
         }
-
-        @Override
-        public Verdict judge(Function<Column, Domain> bounds) {
-            Domain values = bounds.apply(column);
-            if (!domain.overlaps(values)) {
-                return Verdict.NONE;
-            }
-            return domain.contains(values) ? Verdict.ALL : Verdict.SOME;
-        }
     }
 
-    /** {@code match_all}, or its negation. */
-    record Matches(Column column, String query, boolean negated) implements Filter {
+    record Matches(Column column, TextTest test, boolean negated) implements Filter {
+        /** {@code match_all}, or its negation. */
+        public Matches(Column column, String query, boolean negated) {
+            this(column, new TextTest(TextTest.Kind.MATCH_ALL, query, ""), negated);
+        }
+
         @Override
-        public Verdict judge(Function<Column, Domain> bounds) {
-            return Verdict.SOME;
+        public Filter within(Function<Column, Domain> bounds) {
+            if (bounds.apply(column).isOnlyNull()) {
+                return negated && test.isNeverNull() ? all() : none();
+            }
+            return this;
         }
     }
 }

@@ -1,7 +1,8 @@
 package io.o2lake.lake.scan;
 
+import io.o2lake.format.sidecar.SecondCounts;
 import io.o2lake.format.sidecar.TextSearch;
-import io.o2lake.format.text.TextQuery;
+import io.o2lake.format.text.TextCondition;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,7 +13,11 @@ interface RowIndex {
     RowIndex NONE = new RowIndex() {};
 
     /** Empty if there is no usable index of exactly those columns' text. */
-    default Optional<TextSearch.Candidates> search(TextQuery query, List<String> textSources) {
+    default Optional<TextSearch.Candidates> search(TextCondition condition, List<String> textSources) {
+        return Optional.empty();
+    }
+
+    default Optional<SecondCounts> secondCounts() {
         return Optional.empty();
     }
 

@@ -25,6 +25,11 @@ public sealed interface ScanPart {
                     .toList();
         }
 
+        /** What a reader of the file needs. */
+        public Published withoutBounds() {
+            return new Published(file.withoutBounds(), allRowsPass, share, shares);
+        }
+
         /** Exact for the shares together, though not for each. */
         public long rowCount() {
             return file.records() * (share + 1) / shares - file.records() * share / shares;

@@ -1,6 +1,5 @@
 package io.o2lake.lake.scan;
 
-import com.google.common.base.Suppliers;
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.LakeFile;
 import io.o2lake.catalog.Snapshot;
@@ -14,13 +13,22 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** Finds the parts of a snapshot that may hold a filter's rows. It reads nothing but the catalog. */
 public final class ScanPlanner {
     private ScanPlanner() {}
 
     public static List<ScanPart> plan(Catalog catalog, Snapshot snapshot, Filter filter) {
+        return plan(catalog, snapshot, filter, LakeFile::decodeBounds, new ScanStats());
+    }
+
+    public static List<ScanPart> plan(
+            Catalog catalog,
+            Snapshot snapshot,
+            Filter filter,
+            Function<LakeFile, ColumnBounds> decode,
+            ScanStats stats) {
         List<ScanPart> parts = new ArrayList<>();
         Domain times = times(filter);
         if (times.getValues().isNone()) {
@@ -32,15 +40,20 @@ public final class ScanPlanner {
         long maxMicros = (long) span.getHighValue().orElse(Long.MAX_VALUE);
         Map<String, Boolean> partitions = new HashMap<>();
         for (LakeFile file : catalog.files().list(snapshot.schema(), snapshot.filesVersion(), minMicros, maxMicros)) {
+            stats.add(ScanStats.Count.FILES_IN_TIME_RANGE, 1);
             if (!partitions.computeIfAbsent(
                     file.key().partition(), partition -> partition.isEmpty() || mayPass(filter, partition))) {
+                stats.add(ScanStats.Count.FILES_REMOVED_BY_PARTITION, 1);
+                stats.add(ScanStats.Count.ROWS_REMOVED_BY_PARTITION, file.records());
                 continue;
             }
-            Supplier<ColumnBounds> bounds = Suppliers.memoize(file::decodeBounds);
-            Filter.Verdict verdict = filter.judge(
-                    column -> column.equals(Column.TIMESTAMP) ? times(file) : bounds(column, bounds.get()));
-            if (verdict != Filter.Verdict.NONE) {
-                parts.add(new ScanPart.Published(file.withoutBounds(), verdict == Filter.Verdict.ALL, 0, 1));
+            Filter rest = filter.within(
+                    column -> column.equals(Column.TIMESTAMP) ? times(file) : bounds(column, decode.apply(file)));
+            if (rest.keepsNone()) {
+                stats.add(ScanStats.Count.FILES_REMOVED_BY_BOUNDS, 1);
+                stats.add(ScanStats.Count.ROWS_REMOVED_BY_BOUNDS, file.records());
+            } else {
+                parts.add(new ScanPart.Published(file, rest.keepsAll(), 0, 1));
             }
         }
         return parts;
@@ -71,12 +84,12 @@ public final class ScanPlanner {
                 operands.stream().map(ScanPlanner::times).reduce(all, Domain::intersect);
             case Filter.Or(List<Filter> operands) ->
                 operands.stream().map(ScanPlanner::times).reduce(all.complement(), Domain::union);
-            case Filter.In(Column column, Domain domain) -> column.equals(Column.TIMESTAMP) ? domain : all;
+            case Filter.In(Column column, Domain domain, boolean _) -> column.equals(Column.TIMESTAMP) ? domain : all;
             case Filter.Matches _ -> all;
         };
     }
 
-    private static Domain times(LakeFile file) {
+    static Domain times(LakeFile file) {
         return Domain.create(
                 ValueSet.ofRanges(Range.range(BigintType.BIGINT, file.minMicros(), true, file.maxMicros(), true)),
                 false);
