@@ -1,28 +1,24 @@
 package io.o2lake.connector;
 
+import static io.trino.testing.assertions.Assert.assertEventually;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterables;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.airlift.units.DataSize;
+import io.o2lake.ingester.TestingLake;
+import io.o2lake.lake.Lake;
 import io.o2lake.lake.cache.CacheConfig;
 import io.o2lake.lake.cache.Caches;
+import io.trino.Session;
+import io.trino.execution.QueryStats;
+import io.trino.spi.Plugin;
+import io.trino.spi.QueryId;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorContext;
 import io.trino.spi.connector.ConnectorFactory;
-import io.airlift.units.DataSize;
-import com.google.common.collect.Iterables;
-import io.o2lake.lake.Lake;
-import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import io.trino.spi.Plugin;
-import static java.util.stream.Collectors.toMap;
-
-import static io.trino.testing.assertions.Assert.assertEventually;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
-import io.o2lake.ingester.TestingLake;
-import io.trino.Session;
-import io.trino.execution.QueryStats;
-import io.trino.spi.QueryId;
 import io.trino.spi.type.TimeZoneKey;
 import io.trino.sql.query.QueryAssertions;
 import io.trino.testing.QueryRunner;
@@ -37,6 +33,9 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
@@ -72,21 +71,38 @@ final class LakeQueries implements AutoCloseable {
 
     LakeQueries() throws IOException {
         install(runner, lake);
-DataSize none = DataSize.ofBytes(0);
-Caches onlyIndexes = Caches.create(new CacheConfig().setPageSize(none).setResultSize(none).setFreshSize(none), Optional.empty());
-ConnectorFactory uncached = Iterables.getOnlyElement(new OpenObservePlugin(new Lake(lake.lake().catalog(), lake.lake().store(), onlyIndexes, lake.lake().config()), lake).getConnectorFactories());
-runner.installPlugin(new Plugin() {
-  @Override public Iterable<ConnectorFactory> getConnectorFactories() { return List.of(new Renamed(uncached)); }
-});
-runner.createCatalog("uncached", "uncached");
-}
+        DataSize none = DataSize.ofBytes(0);
+        Caches onlyIndexes = Caches.create(
+                new CacheConfig().setPageSize(none).setResultSize(none).setFreshSize(none), Optional.empty());
+        ConnectorFactory uncached = Iterables.getOnlyElement(new OpenObservePlugin(
+                        new Lake(
+                                lake.lake().catalog(),
+                                lake.lake().store(),
+                                onlyIndexes,
+                                lake.lake().config()),
+                        lake)
+                .getConnectorFactories());
+        runner.installPlugin(new Plugin() {
+            @Override
+            public Iterable<ConnectorFactory> getConnectorFactories() {
+                return List.of(new Renamed(uncached));
+            }
+        });
+        runner.createCatalog("uncached", "uncached");
+    }
 
-/** The catalog {@code uncached} shows the same lake, and keeps only footers and sidecars. */
-private record Renamed(ConnectorFactory factory) implements ConnectorFactory {
- @Override public String getName() { return "uncached"; }
+    /** The catalog {@code uncached} shows the same lake, and keeps only footers and sidecars. */
+    private record Renamed(ConnectorFactory factory) implements ConnectorFactory {
+        @Override
+        public String getName() {
+            return "uncached";
+        }
 
- @Override public Connector create(String catalog, Map<String, String> config, ConnectorContext context) { return factory.create(catalog, config, context); }
-}
+        @Override
+        public Connector create(String catalog, Map<String, String> config, ConnectorContext context) {
+            return factory.create(catalog, config, context);
+        }
+    }
 
     static void install(QueryRunner runner, TestingLake lake) {
         runner.installPlugin(new OpenObservePlugin(lake.lake(), lake));
@@ -118,9 +134,12 @@ private record Renamed(ConnectorFactory factory) implements ConnectorFactory {
         return assertThat(new QueryAssertions(runner).query(session, sql)).skippingTypesCheck();
     }
 
-    List<List<Object>> rows(String sql) { return rows(SESSION, sql); }
+    List<List<Object>> rows(String sql) {
+        return rows(SESSION, sql);
+    }
 
-List<List<Object>> rows(Session session, String sql) { return runner.execute(session, sql).getMaterializedRows().stream()
+    List<List<Object>> rows(Session session, String sql) {
+        return runner.execute(session, sql).getMaterializedRows().stream()
                 .map(row -> row.getFields())
                 .toList();
     }
@@ -139,12 +158,15 @@ List<List<Object>> rows(Session session, String sql) { return runner.execute(ses
     }
 
     /** What the connector has counted, as EXPLAIN ANALYZE shows it. */
-Map<String, Long> counts(String sql) {
-  return Pattern.compile("'(\\w+)' = LongCount\\{total=(\\d+)").matcher(rows("EXPLAIN ANALYZE VERBOSE " + sql).toString()).results()
-     .collect(toMap(count -> count.group(1), count -> Long.parseLong(count.group(2)), Long::sum));
-}
+    Map<String, Long> counts(String sql) {
+        return Pattern.compile("'(\\w+)' = LongCount\\{total=(\\d+)")
+                .matcher(rows("EXPLAIN ANALYZE VERBOSE " + sql).toString())
+                .results()
+                .collect(toMap(count -> count.group(1), count -> Long.parseLong(count.group(2)), Long::sum));
+    }
 
-@Override public void close() throws IOException {
+    @Override
+    public void close() throws IOException {
         runner.close();
         lake.close();
         MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);

@@ -142,7 +142,7 @@ final class RandomLogs {
             case 3 -> "NOT (%s)".formatted(predicate(types, depth - 1));
             case 4 -> timePredicate();
             case 5, 6, 7 -> comparison(types);
-case 8, 9, 10 -> textPredicate();
+            case 8, 9, 10 -> textPredicate();
             default ->
                 "match_all(%s, %s)"
                         .formatted(
@@ -152,26 +152,57 @@ case 8, 9, 10 -> textPredicate();
     }
 
     private String textPredicate() {
- String column = pick(List.of("message", "message", "_text"));
- String piece = piece(random.nextBoolean() ? pick(WORDS) : pick(texts));
- String other = piece(pick(WORDS));
- String regex = pick(List.of("", "^", "(?i)")) + piece.replace(".", "\\.") + pick(List.of("", "?x*", ".*" + other, "|" + other, "\\b"));
- return switch (random.nextInt(7)) {
-   case 0 -> "%s LIKE %s".formatted(column, like(pick(List.of("%", "%", "", "_")) + piece + pick(List.of("%", "%", "", "_%", "%" + other + "%"))));
-   case 1 -> "lower(%s) NOT LIKE %s".formatted(column, like("%" + piece.toLowerCase(Locale.ROOT) + "%"));
-   case 2 -> "str_match(%s, %s)".formatted(column, quote(piece));
-   case 3 -> "str_match_ignore_case(%s, %s)".formatted(column, quote(piece.toUpperCase(Locale.ROOT)));
-   case 4 -> "%s(%s, %s, %s)".formatted(pick(List.of("fuzzy_match", "fuzzy_match_all")), column, quote(other), random.nextInt(3));
-   default -> "%s(%s, %s)".formatted(pick(List.of("re_match", "re_not_match", "regexp_like")), column, quote(piece.isEmpty() ? "^$" : regex));
- };
-}
+        String column = pick(List.of("message", "message", "_text"));
+        String piece = piece(random.nextBoolean() ? pick(WORDS) : pick(texts));
+        String other = piece(pick(WORDS));
+        String regex = pick(List.of("", "^", "(?i)"))
+                + piece.replace(".", "\\.")
+                + pick(List.of("", "?x*", ".*" + other, "|" + other, "\\b"));
+        return switch (random.nextInt(7)) {
+            case 0 ->
+                "%s LIKE %s"
+                        .formatted(
+                                column,
+                                like(pick(List.of("%", "%", "", "_"))
+                                        + piece
+                                        + pick(List.of("%", "%", "", "_%", "%" + other + "%"))));
+            case 1 -> "lower(%s) NOT LIKE %s".formatted(column, like("%" + piece.toLowerCase(Locale.ROOT) + "%"));
+            case 2 -> "str_match(%s, %s)".formatted(column, quote(piece));
+            case 3 -> "str_match_ignore_case(%s, %s)".formatted(column, quote(piece.toUpperCase(Locale.ROOT)));
+            case 4 ->
+                "%s(%s, %s, %s)"
+                        .formatted(
+                                pick(List.of("fuzzy_match", "fuzzy_match_all")),
+                                column,
+                                quote(other),
+                                random.nextInt(3));
+            default ->
+                "%s(%s, %s)"
+                        .formatted(
+                                pick(List.of("re_match", "re_not_match", "regexp_like")),
+                                column,
+                                quote(piece.isEmpty() ? "^$" : regex));
+        };
+    }
 
-String timePredicate() {
- String function = pick(List.of("%s", "%s", "%s", "date(%s)", "to_unixtime(%s)", "date_trunc('minute', %s)", "date_trunc('week', %s)", "date_bin(INTERVAL '90' SECOND, %s)"));
- // A time without a zone is in the session's.
- String time = LakeQueries.time(pick(times));
- return "%s %s %s".formatted(function.formatted("_timestamp"), pick(OPERATORS), function.formatted(random.nextInt(8) == 0 ? time.replace(" UTC", "") : time));
-}
+    String timePredicate() {
+        String function = pick(List.of(
+                "%s",
+                "%s",
+                "%s",
+                "date(%s)",
+                "to_unixtime(%s)",
+                "date_trunc('minute', %s)",
+                "date_trunc('week', %s)",
+                "date_bin(INTERVAL '90' SECOND, %s)"));
+        // A time without a zone is in the session's.
+        String time = LakeQueries.time(pick(times));
+        return "%s %s %s"
+                .formatted(
+                        function.formatted("_timestamp"),
+                        pick(OPERATORS),
+                        function.formatted(random.nextInt(8) == 0 ? time.replace(" UTC", "") : time));
+    }
 
     private String comparison(Map<String, String> types) {
         String column =
@@ -212,9 +243,11 @@ String timePredicate() {
     }
 
     /** Trino's own LIKE never matches a character beyond U+FFFF in a pattern that has an underscore. */
-private static String like(String pattern) { return quote(pattern.contains("_") ? pattern.replace("😀", "_") : pattern); }
+    private static String like(String pattern) {
+        return quote(pattern.contains("_") ? pattern.replace("😀", "_") : pattern);
+    }
 
-private static String quote(String text) {
+    private static String quote(String text) {
         return "'" + text.replace("'", "''") + "'";
     }
 

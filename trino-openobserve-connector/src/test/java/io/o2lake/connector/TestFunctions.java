@@ -1,9 +1,10 @@
 package io.o2lake.connector;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @ExtendWith(LakeQueries.Shared.class)
 final class TestFunctions {
@@ -39,7 +40,8 @@ final class TestFunctions {
             (SELECT array_agg(top ORDER BY g) FROM (SELECT v % 2 g, approx_topk(v / 4, 1) top FROM UNNEST(sequence(2, 6)) t(v) GROUP BY 1)) | [[[1, 2]], [[0, 1]]]
             """)
     void testValue(String expression, String expected) {
-        assertThat(queries.rows("SELECT " + expression).getFirst().getFirst().toString()).isEqualTo(expected);
+        assertThat(queries.rows("SELECT " + expression).getFirst().getFirst().toString())
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -52,6 +54,8 @@ final class TestFunctions {
             """)
     void testABadArgumentIsNamed(String condition, String message) {
         queries.lake().ingest("arguments", "{\"message\":\"a\"}");
-        queries.assertQuery("SELECT * FROM arguments WHERE " + condition).failure().hasMessageContaining(message);
+        queries.assertQuery("SELECT * FROM arguments WHERE " + condition)
+                .failure()
+                .hasMessageContaining(message);
     }
 }

@@ -3,7 +3,6 @@ package io.o2lake.connector;
 import static io.o2lake.connector.LakeQueries.time;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.trino.sql.planner.plan.AggregationNode;
 import io.trino.sql.planner.plan.FilterNode;
 import java.io.IOException;
 import java.time.Duration;
@@ -185,8 +184,9 @@ final class TestPushdown {
     void testOnlyTheMatchingRowsPagesAreRead(String predicate) {
         String search = "SELECT n, payload, message FROM hourly WHERE " + predicate;
         // The first search brings the footers and sidecars into memory.
-bytesRead(search);
-assertThat(queries.rows(search)).singleElement()
+        bytesRead(search);
+        assertThat(queries.rows(search))
+                .singleElement()
                 .satisfies(row -> assertThat(row).startsWith((long) NEEDLE_ROW));
         long oneFile = bytesRead("SELECT max(n), max(payload), max(message) FROM hourly WHERE " + SECOND_HOUR);
         assertThat(bytesRead(search)).isPositive().isLessThan(oneFile / 4);
@@ -197,11 +197,13 @@ assertThat(queries.rows(search)).singleElement()
         String search = "SELECT message FROM hourly WHERE match_all(_text, 'missing')";
         // The first search brings the footers and sidecars into memory.
         bytesRead(search);
-assertThat(queries.rows(search)).isEmpty();
+        assertThat(queries.rows(search)).isEmpty();
         assertThat(bytesRead(search)).isZero();
     }
 
     private long bytesRead(String sql) {
-        return queries.stats(sql.replace("FROM ", "FROM uncached.default.")).getPhysicalInputDataSize().toBytes();
+        return queries.stats(sql.replace("FROM ", "FROM uncached.default."))
+                .getPhysicalInputDataSize()
+                .toBytes();
     }
 }

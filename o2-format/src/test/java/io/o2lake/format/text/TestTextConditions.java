@@ -1,20 +1,19 @@
 package io.o2lake.format.text;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.airlift.slice.Slices.utf8Slice;
 import static java.util.stream.Collectors.joining;
-
-import com.google.re2j.PatternSyntaxException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class TestTextConditions {
     @ParameterizedTest
@@ -35,14 +34,28 @@ final class TestTextConditions {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"foo|bar", "(?x)a b", "a\\x41", "\\Qa*\\E", "a[]b]", "a[b[c]d]", "a\\pL", "(a)\\1b", "a(?=b)", "a{,2}"})
+    @ValueSource(
+            strings = {
+                "foo|bar",
+                "(?x)a b",
+                "a\\x41",
+                "\\Qa*\\E",
+                "a[]b]",
+                "a[b[c]d]",
+                "a\\pL",
+                "(a)\\1b",
+                "a(?=b)",
+                "a{,2}"
+            })
     void givesUpWhereItIsNotSure(String regex) {
         assertThat(RegexLiterals.of(regex)).isEmpty();
     }
 
     @Test
     void literalsNeverChangeWhatARegexMatches() {
-        List<String> atoms = List.of("a", "b", "B", "ab", " ", ".", "\\.", "*", "+", "?", "{0}", "{1,2}", "|", "(", ")", "(?:", "(?i)", "[ab]", "[^a]", "\\b", "^", "$", "\\w", "é");
+        List<String> atoms = List.of(
+                "a", "b", "B", "ab", " ", ".", "\\.", "*", "+", "?", "{0}", "{1,2}", "|", "(", ")", "(?:", "(?i)",
+                "[ab]", "[^a]", "\\b", "^", "$", "\\w", "é");
         Random random = new Random(1);
         int matched = 0;
         for (int round = 0; round < 20_000; round++) {
@@ -56,7 +69,9 @@ final class TestTextConditions {
                 continue;
             }
             boolean expected = plain.matcher(text).find();
-            assertThat(Regex.re2(regex).matches(utf8Slice(text))).as("%s in %s", regex, text).isEqualTo(expected);
+            assertThat(Regex.re2(regex).matches(utf8Slice(text)))
+                    .as("%s in %s", regex, text)
+                    .isEqualTo(expected);
             matched += expected ? 1 : 0;
         }
         assertThat(matched).isGreaterThan(2000);
@@ -65,7 +80,8 @@ final class TestTextConditions {
     @Test
     void refusesRepeatsThatWouldFillTheHeap() {
         assertThatThrownBy(() -> Regex.re2("((a{1000}){1000}){1000}")).isInstanceOf(IllegalArgumentException.class);
-        assertThat(Regex.re2("^\\w{8}-\\w{4}-\\w{4}-\\w{4}-\\w{12}$").matches(utf8Slice(new UUID(1, 2).toString()))).isTrue();
+        assertThat(Regex.re2("^\\w{8}-\\w{4}-\\w{4}-\\w{4}-\\w{12}$").matches(utf8Slice(new UUID(1, 2).toString())))
+                .isTrue();
     }
 
     @Test
@@ -75,9 +91,13 @@ final class TestTextConditions {
         for (int round = 0; round < 20_000; round++) {
             String pattern = join(random, List.of("a", "b", "😀", "%", "%", "_", "!%", "!_"), 5);
             String text = join(random, List.of("a", "b", "😀", "%", "_", "\n"), 5);
-            String regex = pattern.replaceAll("(?<!!)%", ".*").replaceAll("(?<!!)_", ".").replace("!", "");
+            String regex = pattern.replaceAll("(?<!!)%", ".*")
+                    .replaceAll("(?<!!)_", ".")
+                    .replace("!", "");
             boolean expected = text.matches("(?s)" + regex);
-            assertThat(new LikePattern(pattern, "!").matches(utf8Slice(text))).as("%s LIKE %s", text, pattern).isEqualTo(expected);
+            assertThat(new LikePattern(pattern, "!").matches(utf8Slice(text)))
+                    .as("%s LIKE %s", text, pattern)
+                    .isEqualTo(expected);
             matched += expected ? 1 : 0;
         }
         assertThat(matched).isGreaterThan(2000);
@@ -102,6 +122,8 @@ final class TestTextConditions {
     }
 
     private static String join(Random random, List<String> pieces, int most) {
-        return random.ints(random.nextInt(most + 1), 0, pieces.size()).mapToObj(pieces::get).collect(joining());
+        return random.ints(random.nextInt(most + 1), 0, pieces.size())
+                .mapToObj(pieces::get)
+                .collect(joining());
     }
 }
