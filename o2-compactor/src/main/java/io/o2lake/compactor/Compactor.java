@@ -5,8 +5,10 @@ import com.linecorp.armeria.common.HttpMethod;
 import io.o2lake.catalog.FileList;
 import io.o2lake.catalog.MergeJob;
 import io.o2lake.catalog.MergeJobs;
+import io.o2lake.catalog.access.Right;
 import io.o2lake.compactor.merge.Merge;
 import io.o2lake.compactor.merge.MergePolicy;
+import io.o2lake.http.Guard;
 import io.o2lake.http.Metrics;
 import io.o2lake.http.Replies;
 import io.o2lake.http.Routes;
@@ -56,7 +58,7 @@ public final class Compactor implements AutoCloseable {
     }
 
     public void register(Routes routes) {
-        routes.addBlocking(HttpMethod.PUT, "/node/compact", (_, _) -> {
+        routes.addBlocking(HttpMethod.PUT, "/node/compact", Guard.needing(Right.OPERATE), (_, _) -> {
             compactAll();
             return Replies.ok("All merging that was due is done");
         });

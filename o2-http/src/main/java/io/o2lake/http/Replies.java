@@ -38,8 +38,6 @@ public final class Replies {
                 .add(HttpHeaderNames.X_CONTENT_TYPE_OPTIONS, "nosniff");
         if (status.equals(HttpStatus.SERVICE_UNAVAILABLE)) {
             headers.add(HttpHeaderNames.RETRY_AFTER, "1");
-        } else if (status.equals(HttpStatus.UNAUTHORIZED)) {
-            headers.add(HttpHeaderNames.WWW_AUTHENTICATE, "Basic realm=\"o2\", charset=\"UTF-8\"");
         }
         return AggregatedHttpResponse.of(headers.build(), HttpData.ofUtf8(body.toString()));
     }

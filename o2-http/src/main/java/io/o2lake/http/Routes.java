@@ -1,10 +1,8 @@
 package io.o2lake.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Splitter;
 import com.google.common.util.concurrent.AtomicLongMap;
 import com.linecorp.armeria.common.CancellationException;
 import com.linecorp.armeria.common.HttpHeaderNames;
@@ -23,20 +21,17 @@ import io.o2lake.catalog.LimitExceededException;
 import io.o2lake.catalog.StreamName;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.Base64;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Consumer;
 
-/** Where roles add their endpoints and metrics. Every endpoint needs a signed-in user, or a node's token. */
+/** Where roles add their endpoints and metrics. Each route says who may call it: see {@link Guard} and {@link Caller}. */
 public final class Routes {
     private static final Logger log = Logger.get(Routes.class);
 
     private static final int MAX_SMALL_BODY_BYTES = 1 << 20;
 
     public interface Handler {
-        /** Throws, or fails with, an {@link ApiException} to refuse. */
+        /** Runs on the request's event loop. Throws, or fails with, an {@link ApiException} to refuse. */
         CompletableFuture<HttpResponse> handle(ServiceRequestContext context);
     }
 
@@ -48,67 +43,75 @@ public final class Routes {
     private final AtomicLongMap<Integer> responses = AtomicLongMap.create();
     private final Metrics metrics = new Metrics();
     private final ServerBuilder server;
-    private final Authenticator authenticator;
+    private final Gate gate;
 
     Routes(ServerBuilder server, Authenticator authenticator) {
         this.server = server;
-        this.authenticator = authenticator;
+        this.gate = new Gate(authenticator);
         metrics.countByStatus("http_responses", "Replies to API calls", responses);
-        route(HttpMethod.GET, "/metrics", _ -> {}, blocking((_, _) -> metrics.scrape()));
+        addOpen(HttpMethod.GET, "/metrics", blocking((_, _) -> metrics.scrape()));
     }
 
     public Metrics metrics() {
         return metrics;
     }
 
-    public void add(HttpMethod method, String pathPattern, Handler handler) {
-        route(method, pathPattern, this::authenticate, handler);
+    /** The handler is called only once the guard has let the request pass, and finds who it is in {@link Caller#of}. */
+    public void add(HttpMethod method, String pathPattern, Guard guard, Handler handler) {
+        route(
+                method,
+                pathPattern,
+                guard.refusal(),
+                context -> admit(context, guard).thenCompose(_ -> handler.handle(context)));
     }
 
     /** For calls with a small body or none. */
-    public void addBlocking(HttpMethod method, String pathPattern, BlockingHandler handler) {
-        add(method, pathPattern, blocking(handler));
+    public void addBlocking(HttpMethod method, String pathPattern, Guard guard, BlockingHandler handler) {
+        add(method, pathPattern, guard, blocking(handler));
+    }
+
+    /** For a route that anyone may call, such as a protocol's health check. It must tell nothing of any organization. */
+    public void addOpen(HttpMethod method, String pathPattern, Handler handler) {
+        route(method, pathPattern, Guard.JSON, handler);
     }
 
     /** A GET that needs a token for its path. No user's password will do. */
     public void addForNodes(String pathPattern, ClusterTokens tokens, BlockingHandler handler) {
-        route(
-                HttpMethod.GET,
-                pathPattern,
-                context -> {
-                    String token = context.request()
-                            .headers()
-                            .get(HttpHeaderNames.AUTHORIZATION, "")
-                            .replaceFirst("^Bearer ", "");
-                    if (!tokens.isValid(token, context.path())) {
-                        throw new ApiException(
-                                HttpStatus.FORBIDDEN,
-                                "Only nodes of this cluster, with clocks within five minutes, may call this");
-                    }
-                },
-                blocking(handler));
+        Handler blocking = blocking(handler);
+        route(HttpMethod.GET, pathPattern, Guard.JSON, context -> {
+            String token = context.request()
+                    .headers()
+                    .get(HttpHeaderNames.AUTHORIZATION, "")
+                    .replaceFirst("^Bearer ", "");
+            if (!tokens.isValid(token, context.path())) {
+                throw new ApiException(
+                        HttpStatus.FORBIDDEN,
+                        "Only nodes of this cluster, with clocks within five minutes, may call this");
+            }
+            return blocking.handle(context);
+        });
     }
 
-    /** The stream that a path's {@code org} and {@code stream} name. */
+    /**
+     * The decision that {@link #add} makes, from a request's headers and path alone, for HTTP and gRPC alike. The result
+     * completes on the request's event loop, and a refusal is an {@link ApiException}.
+     */
+    public CompletableFuture<Caller> admit(ServiceRequestContext context, Guard guard) {
+        return gate.admit(context, guard);
+    }
+
+    /** The stream that a path's {@code stream} parameter names, in the caller's organization. */
     public static StreamName streamName(ServiceRequestContext context) {
-        try {
-            return StreamName.normalized(
-                    requireNonNull(context.pathParam("org")), requireNonNull(context.pathParam("stream")));
-        } catch (IllegalArgumentException e) {
-            throw new ApiException(HttpStatus.BAD_REQUEST, "Bad organization or stream: " + e.getMessage());
-        }
+        return Caller.of(context).stream(requireNonNull(context.pathParam("stream")));
     }
 
-    private void route(HttpMethod method, String pathPattern, Consumer<ServiceRequestContext> guard, Handler handler) {
+    private void route(HttpMethod method, String pathPattern, Guard.Refusal form, Handler handler) {
         server.route()
                 .methods(method)
                 .path(pathPattern)
                 .build((context, _) -> HttpResponse.of(CompletableFuture.completedFuture(context)
-                                .thenCompose(_ -> {
-                                    guard.accept(context);
-                                    return handler.handle(context);
-                                })
-                                .exceptionally(failure -> refuse(context, failure)))
+                                .thenCompose(handler::handle)
+                                .exceptionally(failure -> refuse(context, form, failure)))
                         .peekHeaders(headers ->
                                 responses.incrementAndGet(headers.status().code())));
     }
@@ -133,40 +136,14 @@ public final class Routes {
                         context.blockingTaskExecutor());
     }
 
-    private void authenticate(ServiceRequestContext context) {
-        String header = context.request().headers().get(HttpHeaderNames.AUTHORIZATION, "");
-        List<String> credentials = List.of();
-        if (header.regionMatches(true, 0, "Basic ", 0, 6)) {
-            try {
-                credentials = Splitter.on(':')
-                        .limit(2)
-                        .splitToList(new String(
-                                Base64.getDecoder().decode(header.substring(6).strip()), UTF_8));
-            } catch (IllegalArgumentException _) {
-                throw new ApiException(HttpStatus.UNAUTHORIZED, "The Authorization header is not valid base64");
-            }
-        }
-        if (credentials.size() != 2
-                || authenticator
-                        .authenticate(credentials.get(0), credentials.get(1))
-                        .isEmpty()) {
-            throw new ApiException(
-                    HttpStatus.UNAUTHORIZED,
-                    "Sign in with Basic authentication: the user or password is missing or wrong");
-        }
-    }
-
-    private static HttpResponse refuse(ServiceRequestContext context, Throwable thrown) {
+    private static HttpResponse refuse(ServiceRequestContext context, Guard.Refusal form, Throwable thrown) {
         Throwable failure =
                 thrown instanceof CompletionException ? requireNonNullElse(thrown.getCause(), thrown) : thrown;
         String message = requireNonNullElse(failure.getMessage(), failure.toString());
         return switch (failure) {
-            case ApiException refusal ->
-                Replies.message(refusal.status(), message).toHttpResponse();
-            case LimitExceededException _ ->
-                Replies.message(HttpStatus.BAD_REQUEST, message).toHttpResponse();
-            case CatalogException _ ->
-                Replies.message(HttpStatus.SERVICE_UNAVAILABLE, message).toHttpResponse();
+            case ApiException refusal -> render(context, form, refusal);
+            case LimitExceededException _ -> render(context, form, new ApiException(HttpStatus.BAD_REQUEST, message));
+            case CatalogException _ -> render(context, form, ApiException.unavailable(message));
             case ClosedStreamException _, CancellationException _ -> HttpResponse.ofFailure(failure);
             case UnknownOutcomeException _ -> {
                 log.error(failure, "Closing a connection whose request may or may not be stored");
@@ -176,9 +153,22 @@ public final class Routes {
             default -> {
                 log.error(
                         failure, "Failed to serve %s", context.config().route().patternString());
-                yield Replies.message(HttpStatus.INTERNAL_SERVER_ERROR, "Internal error: see the server's log")
-                        .toHttpResponse();
+                yield render(
+                        context,
+                        form,
+                        new ApiException(HttpStatus.INTERNAL_SERVER_ERROR, "Internal error: see the server's log"));
             }
         };
+    }
+
+    private static HttpResponse render(ServiceRequestContext context, Guard.Refusal form, ApiException refusal) {
+        return form.render(context, refusal)
+                .mapHeaders(headers -> headers.withMutations(changed -> {
+                    if (refusal.retryAfterSeconds() > 0) {
+                        changed.setLong(HttpHeaderNames.RETRY_AFTER, refusal.retryAfterSeconds());
+                    } else if (refusal.status().equals(HttpStatus.UNAUTHORIZED)) {
+                        changed.set(HttpHeaderNames.WWW_AUTHENTICATE, "Basic realm=\"o2\", charset=\"UTF-8\"");
+                    }
+                }));
     }
 }

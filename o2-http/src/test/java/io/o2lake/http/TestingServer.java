@@ -12,6 +12,7 @@ import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.airlift.units.DataSize;
 import io.o2lake.catalog.Authenticator;
+import io.o2lake.catalog.access.Right;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -47,10 +48,11 @@ final class TestingServer implements AutoCloseable {
                     routes.add(
                             HttpMethod.POST,
                             "/digest",
+                            Guard.needing(Right.SIGN_IN),
                             context -> digest(context)
                                     .thenApply(digest -> Replies.message(HttpStatus.OK, digest)
                                             .toHttpResponse()));
-                    routes.add(HttpMethod.POST, "/fail", _ -> {
+                    routes.add(HttpMethod.POST, "/fail", Guard.needing(Right.SIGN_IN), _ -> {
                         throw failure;
                     });
                 });

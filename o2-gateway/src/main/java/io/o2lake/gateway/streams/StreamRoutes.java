@@ -18,10 +18,12 @@ import io.o2lake.catalog.CatalogException;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamSchema;
 import io.o2lake.catalog.Streams;
+import io.o2lake.catalog.access.Right;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.column.OwnColumns;
 import io.o2lake.format.record.ColumnQuota;
 import io.o2lake.http.ApiException;
+import io.o2lake.http.Guard;
 import io.o2lake.http.Replies;
 import io.o2lake.http.Routes;
 import io.o2lake.lake.Lake;
@@ -50,24 +52,27 @@ public final class StreamRoutes {
 
     public static void register(Routes routes, Lake lake) {
         StreamRoutes handlers = new StreamRoutes(lake);
-        add(routes, HttpMethod.GET, "/api/{org}/streams", (context, _) -> handlers.list(context));
+        add(routes, HttpMethod.GET, "/api/{org}/streams", Right.READ, (context, _) -> handlers.list(context));
         add(
                 routes,
                 HttpMethod.GET,
                 STREAM + "/schema",
+                Right.READ,
                 (context, _) -> Replies.json(HttpStatus.OK, handlers.listing.describe(handlers.find(context))));
         // Posts to .../streams/_json and its like are ingest into a stream that is named "streams".
         add(
                 routes,
                 HttpMethod.POST,
                 "regex:^/api/(?<org>[^/]+)/streams/(?<stream>(?!_json$|_multi$)[^/]+)$",
+                Right.EDIT,
                 handlers::create);
-        add(routes, HttpMethod.PUT, STREAM + "/settings", handlers::changeSettings);
-        add(routes, HttpMethod.DELETE, STREAM, (context, _) -> handlers.delete(context));
+        add(routes, HttpMethod.PUT, STREAM + "/settings", Right.EDIT, handlers::changeSettings);
+        add(routes, HttpMethod.DELETE, STREAM, Right.EDIT, (context, _) -> handlers.delete(context));
     }
 
-    private static void add(Routes routes, HttpMethod method, String path, Routes.BlockingHandler handler) {
-        routes.addBlocking(method, path, (context, body) -> {
+    private static void add(
+            Routes routes, HttpMethod method, String path, Right right, Routes.BlockingHandler handler) {
+        routes.addBlocking(method, path, Guard.needing(right), (context, body) -> {
             try {
                 return handler.handle(context, body);
             } catch (IllegalArgumentException e) {

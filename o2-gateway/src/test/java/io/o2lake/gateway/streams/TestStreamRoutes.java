@@ -183,11 +183,11 @@ class TestStreamRoutes extends ServedLake {
         assertRefused("DELETE", "/app?type=traces", "", 404, "no stream");
 
         password = "mistyped";
-        assertRefused("GET", "", "", 401, "Sign in");
-        assertRefused("GET", "/app/schema", "", 401, "Sign in");
-        assertRefused("POST", "/new", "", 401, "Sign in");
-        assertRefused("PUT", "/app/settings", "{}", 401, "Sign in");
-        assertRefused("DELETE", "/app", "", 401, "Sign in");
+        assertRefused("GET", "", "", 401, "Authentication failed");
+        assertRefused("GET", "/app/schema", "", 401, "Authentication failed");
+        assertRefused("POST", "/new", "", 401, "Authentication failed");
+        assertRefused("PUT", "/app/settings", "{}", 401, "Authentication failed");
+        assertRefused("DELETE", "/app", "", 401, "Authentication failed");
         assertThat(lake.lake().catalog().streams().records())
                 .containsExactly(new StreamRecord(lake.snapshot(APP).schema(), false));
     }

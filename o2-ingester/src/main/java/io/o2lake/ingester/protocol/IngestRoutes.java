@@ -8,10 +8,13 @@ import com.linecorp.armeria.common.HttpResponse;
 import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.o2lake.catalog.StreamName;
+import io.o2lake.catalog.access.Right;
 import io.o2lake.format.record.JsonRecords;
 import io.o2lake.format.record.Refusals;
 import io.o2lake.http.Body;
 import io.o2lake.http.BodyReceiver;
+import io.o2lake.http.Caller;
+import io.o2lake.http.Guard;
 import io.o2lake.http.MemoryBudget;
 import io.o2lake.http.Replies;
 import io.o2lake.http.Routes;
@@ -29,8 +32,8 @@ public final class IngestRoutes {
 
     public static void register(Routes routes, Ingester ingester) {
         IngestRoutes handlers = new IngestRoutes(ingester);
-        routes.add(HttpMethod.POST, "/api/{org}/{stream}/_json", handlers::ingestJson);
-        routes.add(HttpMethod.POST, "/api/{org}/{stream}/_multi", handlers::ingestJson);
+        routes.add(HttpMethod.POST, "/api/{org}/{stream}/_json", Guard.needing(Right.INGEST), handlers::ingestJson);
+        routes.add(HttpMethod.POST, "/api/{org}/{stream}/_multi", Guard.needing(Right.INGEST), handlers::ingestJson);
     }
 
     private CompletableFuture<HttpResponse> ingestJson(ServiceRequestContext context) {
@@ -40,6 +43,7 @@ public final class IngestRoutes {
         return BodyReceiver.receive(context, account)
                 .thenCompose(received -> ingester.submit(intake -> {
                     Body body = received.decode(encoding);
+                    Caller.of(context).charge(body.length());
                     return intake.ingest(
                             stream, builder -> JsonRecords.read(body.bytes(), body.length(), builder), account);
                 }))

@@ -10,6 +10,8 @@ import com.linecorp.armeria.common.MediaType;
 import io.airlift.slice.Slice;
 import io.o2lake.catalog.ClusterTokens;
 import io.o2lake.catalog.Watermark;
+import io.o2lake.catalog.access.Right;
+import io.o2lake.http.Guard;
 import io.o2lake.http.Replies;
 import io.o2lake.http.Routes;
 import io.o2lake.ingester.Ingester;
@@ -21,7 +23,7 @@ public final class NodeRoutes {
     private NodeRoutes() {}
 
     public static void register(Routes routes, Ingester ingester, ClusterTokens tokens) {
-        routes.addBlocking(HttpMethod.PUT, "/node/flush", (_, _) -> {
+        routes.addBlocking(HttpMethod.PUT, "/node/flush", Guard.needing(Right.OPERATE), (_, _) -> {
             ingester.flush();
             return Replies.ok("Everything acknowledged is published");
         });
