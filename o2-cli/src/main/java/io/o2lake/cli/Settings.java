@@ -20,6 +20,7 @@ import io.o2lake.host.SqlConfig;
 import io.o2lake.ingester.IngesterConfig;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.LakeConfig;
+import io.o2lake.lake.cache.CacheConfig;
 import io.o2lake.lake.store.Stores;
 import java.io.IOException;
 import java.io.Reader;
@@ -45,6 +46,7 @@ public record Settings(
         LakeConfig lake,
         IngesterConfig ingester,
         CompactorConfig compactor,
+        CacheConfig cache,
         SqlConfig sql,
         NodeConfig node) {
     static final List<Class<?>> CONFIG_CLASSES = List.of(
@@ -52,6 +54,7 @@ public record Settings(
             LakeConfig.class,
             IngesterConfig.class,
             CompactorConfig.class,
+            CacheConfig.class,
             SqlConfig.class,
             NodeConfig.class);
 
@@ -100,6 +103,7 @@ public record Settings(
                     factory.build(LakeConfig.class),
                     factory.build(IngesterConfig.class),
                     factory.build(CompactorConfig.class),
+                    factory.build(CacheConfig.class),
                     factory.build(SqlConfig.class),
                     factory.build(NodeConfig.class));
         } catch (ConfigurationException e) {

@@ -15,6 +15,10 @@ public record Lake(Catalog catalog, ObjectStore store, Caches caches, LakeConfig
         this(catalog, store, Caches.create(new CacheConfig(), Optional.empty()), config);
     }
 
+    public Lake withCaches(Caches others) {
+        return new Lake(catalog, store, others, config);
+    }
+
     public Duration leaseDuration() {
         return config.getLeaseDuration().toJavaTime();
     }

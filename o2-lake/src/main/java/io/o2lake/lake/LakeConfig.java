@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 public class LakeConfig {
     private @Nullable String storeUrl;
-    private DataSize indexCacheSize = DataSize.of(128, DataSize.Unit.MEGABYTE);
+
     private Duration leaseDuration = new Duration(10, TimeUnit.SECONDS);
     private @Nullable DataSize diskReserve;
 
@@ -25,18 +25,6 @@ public class LakeConfig {
             "Where the files lie: a folder, or an s3://, gs:// or abfs:// URL; unset, lake/ in the data folder")
     public LakeConfig setStoreUrl(@Nullable String storeUrl) {
         this.storeUrl = storeUrl;
-        return this;
-    }
-
-    @NotNull
-    public DataSize getIndexCacheSize() {
-        return indexCacheSize;
-    }
-
-    @Config("lake.index-cache-size")
-    @ConfigDescription("Memory for the Parquet footers and sidecars that queries keep open")
-    public LakeConfig setIndexCacheSize(DataSize indexCacheSize) {
-        this.indexCacheSize = indexCacheSize;
         return this;
     }
 

@@ -11,7 +11,6 @@ class TestLakeConfig {
     void defaults() {
         ConfigAssertions.assertRecordedDefaults(ConfigAssertions.recordDefaults(LakeConfig.class)
                 .setStoreUrl(null)
-                .setIndexCacheSize(DataSize.valueOf("128MB"))
                 .setLeaseDuration(Duration.valueOf("10s"))
                 .setDiskReserve(null));
     }
@@ -19,18 +18,9 @@ class TestLakeConfig {
     @Test
     void names() {
         ConfigAssertions.assertFullMapping(
-                Map.of(
-                        "store.url",
-                        "s3://bucket/lake",
-                        "lake.index-cache-size",
-                        "1GB",
-                        "lake.lease-duration",
-                        "1m",
-                        "lake.disk-reserve",
-                        "5GB"),
+                Map.of("store.url", "s3://bucket/lake", "lake.lease-duration", "1m", "lake.disk-reserve", "5GB"),
                 new LakeConfig()
                         .setStoreUrl("s3://bucket/lake")
-                        .setIndexCacheSize(DataSize.valueOf("1GB"))
                         .setLeaseDuration(Duration.valueOf("1m"))
                         .setDiskReserve(DataSize.valueOf("5GB")));
     }

@@ -11,7 +11,7 @@ public final class RewritesModule extends AbstractModule {
     protected void configure() {
         Multibinder.newSetBinder(binder(), StatementRewrite.Rewrite.class)
                 .addBinding()
-                .to(MatchAllRewrite.class)
+                .to(ShortFormRewrite.class)
                 .in(Scopes.SINGLETON);
     }
 }

@@ -9,7 +9,6 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.airlift.units.DataSize;
 import io.o2lake.ingester.TestingLake;
-import io.o2lake.lake.Lake;
 import io.o2lake.lake.cache.CacheConfig;
 import io.o2lake.lake.cache.Caches;
 import io.trino.Session;
@@ -74,14 +73,8 @@ final class LakeQueries implements AutoCloseable {
         DataSize none = DataSize.ofBytes(0);
         Caches onlyIndexes = Caches.create(
                 new CacheConfig().setPageSize(none).setResultSize(none).setFreshSize(none), Optional.empty());
-        ConnectorFactory uncached = Iterables.getOnlyElement(new OpenObservePlugin(
-                        new Lake(
-                                lake.lake().catalog(),
-                                lake.lake().store(),
-                                onlyIndexes,
-                                lake.lake().config()),
-                        lake)
-                .getConnectorFactories());
+        ConnectorFactory uncached = Iterables.getOnlyElement(
+                new OpenObservePlugin(lake.lake().withCaches(onlyIndexes), lake).getConnectorFactories());
         runner.installPlugin(new Plugin() {
             @Override
             public Iterable<ConnectorFactory> getConnectorFactories() {

@@ -46,7 +46,7 @@ final class TestSparedWork {
                                         LakeQueries.START
                                                         .plus(Duration.ofHours(n / ROWS_AN_HOUR))
                                                         .toEpochMilli()
-                                                + n % ROWS_AN_HOUR * 30,
+                                                + n % ROWS_AN_HOUR * 30L,
                                         n,
                                         n % 7,
                                         requestId(n),

@@ -17,11 +17,13 @@ import io.o2lake.ingester.protocol.IngestRoutes;
 import io.o2lake.ingester.protocol.NodeRoutes;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.Periodic;
+import io.o2lake.lake.cache.Caches;
 import io.o2lake.lake.fresh.FreshRows;
 import io.o2lake.lake.fresh.RemoteFreshRows;
 import io.o2lake.lake.recovery.Descriptions;
 import io.o2lake.lake.store.Ballast;
 import io.o2lake.lake.store.Disk;
+import io.o2lake.lake.store.LocalStore;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.channels.FileLock;
@@ -80,6 +82,9 @@ final class Node {
             });
             compactor.ifPresent(own -> own.register(routes));
             StreamRoutes.register(routes, lake);
+            if (role.runsTrino()) {
+                CacheMetrics.register(routes.metrics(), lake.caches());
+            }
         }));
 
         Optional<TrinoHost> trino = Optional.empty();
@@ -122,6 +127,11 @@ final class Node {
             keep(new Periodic("ballast", BALLAST_INTERVAL, ballast::adjust));
         }
         Lake lake = settings.openLake(keep(settings.openDatabase(folder)), folder);
+        lake = lake.withCaches(Caches.create(
+                settings.cache(),
+                lake.store() instanceof LocalStore
+                        ? Optional.empty()
+                        : Optional.of(Files.createDirectories(folder.run().resolve("cache")))));
         new Descriptions(lake).attach();
         if (alone) {
             // The catalog lies in the folder that we have locked, so whoever held a lease has gone.

@@ -20,6 +20,8 @@ public final class Key {
     private final String name;
     private final int depth;
     private final int timeRank;
+    // Jackson throws when it is to look for a name with half a surrogate pair, which bad UTF-8 can give.
+    private final boolean guessable;
     private @Nullable Map<String, Key> children;
     // Records of one sender repeat their keys in order, which makes these good guesses.
     private @Nullable Key firstChild;
@@ -31,6 +33,7 @@ public final class Key {
         this.sent = new SerializedString(sent);
         this.name = name;
         this.depth = depth;
+        this.guessable = sent.codePoints().noneMatch(codePoint -> Character.getType(codePoint) == Character.SURROGATE);
         this.timeRank = depth == 1 && TIME_KEYS.contains(sent) ? TIME_KEYS.indexOf(sent) : NOT_TIME;
     }
 
@@ -41,7 +44,8 @@ public final class Key {
     /** The key of this object that followed {@code previous} last time. */
     @Nullable
     Key guess(@Nullable Key previous) {
-        return previous == null ? firstChild : previous.nextSibling;
+        Key next = previous == null ? firstChild : previous.nextSibling;
+        return next != null && next.guessable ? next : null;
     }
 
     SerializedString sent() {

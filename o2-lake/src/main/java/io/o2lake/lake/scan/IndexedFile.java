@@ -19,6 +19,7 @@ import io.o2lake.lake.cache.Caches;
 import io.o2lake.lake.store.ReadStats;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -53,9 +54,13 @@ final class IndexedFile {
         this.data = data;
         this.sidecar = sidecar;
         this.onDamagedSidecar = onDamagedSidecar;
-        try (Reopening reader = new Reopening(data)) {
+        Reopening reader = new Reopening(data);
+        try (reader) {
             this.footer = caches.indexes()
                     .get(reader.name(), DataFile.class, DataFile::retainedBytes, () -> new DataFile(reader));
+        } catch (UnreadableDataException e) {
+            caches.bytes().forget(reader.name());
+            throw e;
         }
     }
 
@@ -103,6 +108,11 @@ final class IndexedFile {
         }
 
         @Override
+        public void distrust() {
+            caches.bytes().forget(pages.name());
+        }
+
+        @Override
         public Optional<TextSearch.Candidates> search(TextCondition condition, List<String> textSources) {
             return lookUp(
                     opened -> opened.covers(textSources)
@@ -140,6 +150,9 @@ final class IndexedFile {
                                         Sidecar.class,
                                         Sidecar::retainedBytes,
                                         () -> new Sidecar(sections)));
+            } catch (InterruptedIOException _) {
+                // The query was cancelled, and its next read ends it.
+                return unknown;
             } catch (IOException e) {
                 if (!sidecarFailed.getAndSet(true)) {
                     log.warn("Searching %s without its sidecar: %s", pages.name(), e.getMessage());
@@ -152,6 +165,7 @@ final class IndexedFile {
         private void requestRebuildIfDamaged(IOException failure) {
             try {
                 if (UnreadableDataException.showsDamage(failure)) {
+                    caches.bytes().forget(sections.name());
                     onDamagedSidecar.run();
                 }
             } catch (CatalogException e) {

@@ -21,6 +21,9 @@ public final class Run implements Unit, Closeable {
         Rows rows();
 
         RowIndex index();
+
+        /** Told when the rows could not be read, so that the next query does not meet the same damaged copy. */
+        default void distrust() {}
     }
 
     private final ScanContext context;
@@ -102,6 +105,10 @@ public final class Run implements Unit, Closeable {
                 .caches()
                 .results()
                 .get(List.of(id, question, reader.textSources()), type, size, computation);
+    }
+
+    void distrust() {
+        source.distrust();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.o2lake.lake.scan;
 
 import io.o2lake.format.RowGroupLimits;
+import io.o2lake.format.UnreadableDataException;
 import io.o2lake.format.column.Rows;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshRows;
@@ -42,6 +43,17 @@ public final class Scan implements Closeable {
 
     /** Does a bounded amount of work, which may yield no page. */
     public @Nullable Page advance() throws IOException {
+        try {
+            return nextPage();
+        } catch (UnreadableDataException e) {
+            if (current != null) {
+                current.distrust();
+            }
+            throw e;
+        }
+    }
+
+    private @Nullable Page nextPage() throws IOException {
         if (rowsLeft == 0 && !units.isEmpty()) {
             start(units.remove());
         }

@@ -1,5 +1,6 @@
 package io.o2lake.lake.scan;
 
+import io.o2lake.format.UnreadableDataException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -110,6 +111,9 @@ public final class Walk {
                     if (!visitor.settle(run)) {
                         visitor.visit(run);
                     }
+                } catch (UnreadableDataException e) {
+                    run.distrust();
+                    throw e;
                 }
                 yield List.of();
             }

@@ -2,6 +2,7 @@ package io.o2lake.host;
 
 import static io.trino.testing.assertions.TrinoExceptionAssert.assertTrinoExceptionThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.o2lake.connector.OpenObservePlugin;
 import io.o2lake.ingester.TestingLake;
@@ -15,6 +16,7 @@ import io.trino.testing.TestingSession;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -26,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** In a query's shape, {@code {l:word}} stands for a search for that word in the relation {@code l}. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-final class TestMatchAllRewrite {
+final class TestShortFormRewrite {
     private static final Session SESSION = TestingSession.testSessionBuilder()
             .setCatalog(TrinoHost.CATALOG)
             .setSchema("default")
@@ -236,5 +238,39 @@ final class TestMatchAllRewrite {
 
     private List<Object> ids(Session session, String sql) {
         return runner.execute(session, sql).getOnlyColumn().toList();
+    }
+
+    @Test
+    void testAFuzzySearchIsBoundToItsStream() {
+        assertThat(ids(SESSION, "SELECT id FROM logs WHERE fuzzy_match_all('qeue', 1)"))
+                .containsExactly(3L);
+        assertThatThrownBy(() -> runner.execute("SELECT 1 FROM logs, events WHERE fuzzy_match_all('qeue', 1)"))
+                .hasMessageContaining("fuzzy_match_all(alias._text, '…')");
+    }
+
+    @Test
+    void testHistogramOfATimeIsItsBucket() {
+        String sql = "SELECT %s, count(*) FROM logs GROUP BY 1";
+        assertThat(runner.execute(sql.formatted("histogram(_timestamp, '1 minute')"))
+                        .getMaterializedRows())
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(runner.execute(sql.formatted("date_trunc('minute', _timestamp)"))
+                        .getMaterializedRows());
+        assertThatThrownBy(() -> runner.execute(
+                        "CREATE VIEW memory.default.buckets AS SELECT histogram(_timestamp, '1 minute') t FROM logs"))
+                .hasMessageContaining("cannot be stored in a view");
+    }
+
+    @Test
+    void testTrinosHistogramIsLeftAlone() {
+        assertThat(runner.execute("SELECT histogram(host) FROM logs").getOnlyValue())
+                .isEqualTo(Map.of("a", 2L, "b", 2L, "c", 1L));
+    }
+
+    @Test
+    void testExplainAnalyzeShowsWhatTheIndexRemoved() {
+        assertThat((String) runner.execute("EXPLAIN ANALYZE SELECT id FROM logs WHERE match_all('queue')")
+                        .getOnlyValue())
+                .contains("rowsRemovedByTextIndex", "filesOpened");
     }
 }

@@ -52,7 +52,7 @@ import java.util.stream.Stream;
  * {@code FROM} of the call's own {@code SELECT}. Unqualified, {@code _text} could bind to an outer query's table.
  * It also gives {@code histogram(time, width)} the name of our scalar function.
  */
-public final class MatchAllRewrite implements StatementRewrite.Rewrite {
+public final class ShortFormRewrite implements StatementRewrite.Rewrite {
     /** What a node can see: the names that WITH has defined, and its SELECT's FROM. */
     private record Scope(Session session, Set<String> withNames, Optional<Relation> from) {
         Scope with(WithQuery query) {
@@ -71,7 +71,7 @@ public final class MatchAllRewrite implements StatementRewrite.Rewrite {
     private final Metadata metadata;
 
     @Inject
-    public MatchAllRewrite(Metadata metadata) {
+    public ShortFormRewrite(Metadata metadata) {
         this.metadata = metadata;
     }
 
@@ -108,7 +108,7 @@ public final class MatchAllRewrite implements StatementRewrite.Rewrite {
                     "histogram(time, width) cannot be stored in a view. There, write %s(time, width)",
                     TimeFunctions.HISTOGRAM);
         }
-        node.getChildren().forEach(MatchAllRewrite::refuseInView);
+        node.getChildren().forEach(ShortFormRewrite::refuseInView);
     }
 
     private static boolean lacksText(FunctionCall call) {
