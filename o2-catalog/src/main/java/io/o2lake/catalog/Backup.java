@@ -38,13 +38,17 @@ public final class Backup {
     static final List<String> TABLES = List.of(
             "lake",
             "organizations",
+            "access_version",
+            "accounts",
+            "memberships",
             "streams",
             "file_list",
             "staged_files",
             "merge_jobs",
             "wals",
             "watermarks",
-            "nodes");
+            "nodes",
+            "node_certificates");
 
     private final Database database;
 

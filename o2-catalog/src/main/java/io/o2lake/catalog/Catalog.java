@@ -12,6 +12,14 @@ public final class Catalog {
         return new LakeRow(database);
     }
 
+    public Organizations organizations() {
+        return new Organizations(database);
+    }
+
+    public Accounts accounts() {
+        return new Accounts(database);
+    }
+
     public Streams streams() {
         return new Streams(database);
     }

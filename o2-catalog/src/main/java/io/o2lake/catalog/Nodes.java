@@ -53,4 +53,16 @@ public final class Nodes {
                         Instant.EPOCH.plus(row.getLong("heartbeat_at"), ChronoUnit.MICROS)),
                 "SELECT *, expires_at > <now> AS alive FROM nodes ORDER BY role, url");
     }
+
+    /** Has other nodes trust the certificate of the node at this address, in place of any that it had before. */
+    public void pinCertificate(String url, String fingerprint) {
+        database.update(
+                "INSERT INTO node_certificates (url, fingerprint) VALUES (?, ?) ON CONFLICT (url) DO UPDATE SET fingerprint = excluded.fingerprint",
+                url,
+                fingerprint);
+    }
+
+    public boolean isPinned(String fingerprint) {
+        return database.number("SELECT count(*) FROM node_certificates WHERE fingerprint = ?", fingerprint) > 0;
+    }
 }

@@ -7,6 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
+import io.o2lake.catalog.access.AccountChange;
+import io.o2lake.catalog.access.AccountKind;
+import io.o2lake.catalog.access.Directory;
+import io.o2lake.catalog.access.Principal;
+import io.o2lake.catalog.access.Roster;
+import io.o2lake.catalog.access.StreamPatterns;
+import io.o2lake.catalog.access.Tokens;
 import io.o2lake.format.UnreadableDataException;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.testing.SharedServers;
@@ -37,6 +44,17 @@ class TestBackup extends OnBothDatabases {
                 .delete(catalog.streams()
                         .findOrCreate(new StreamName("acme", "gone"))
                         .id());
+        catalog.nodes().pinCertificate("https://127.0.0.1:1", "fingerprint");
+        String token = catalog.accounts()
+                .add(
+                        Principal.root("root"),
+                        "acme",
+                        AccountKind.INGEST_TOKEN,
+                        "shipper",
+                        new AccountChange(null, StreamPatterns.of(List.of("app*")), null, null, null, false))
+                .token()
+                .orElseThrow();
+        catalog.organizations().setQuota("acme", 5_000_000_000L);
         catalog.nodes().join(new Nodes.Node("n", "worker", "http://127.0.0.1:1", ""), LONG);
         assertThat(lake.database.list(
                         row -> row.getString(1),
@@ -53,6 +71,14 @@ class TestBackup extends OnBothDatabases {
                 assertThat(content(write(restored.catalog))).containsExactlyInAnyOrderElementsOf(content(backup));
                 assertThat(restored.catalog.lake().state()).isEqualTo(LakeRow.State.RESTORING);
                 assertThat(restored.snapshot(app)).isEqualTo(lake.snapshot(app));
+                Roster roster = new Directory("root", restored.catalog.accounts()).roster();
+                assertThat(roster.ofToken(Tokens.hash(token))
+                                .orElseThrow()
+                                .grants()
+                                .get("acme")
+                                .streams())
+                        .hasToString("app*");
+                assertThat(roster.ingestBytesPerSecond("acme")).isEqualTo(5_000_000_000L);
                 restored.publish(app, file(app, 3));
                 assertThat(restored.files(app)).hasSize(2).containsAll(lake.files(app));
             }

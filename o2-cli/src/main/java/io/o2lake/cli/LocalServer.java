@@ -10,6 +10,7 @@ import java.util.Optional;
 /**
  * How the commands on a server's machine reach it. The server writes this, owner-only, into its data folder.
  *
+ * @param httpFingerprint of the certificate at {@code httpUrl}; empty without TLS
  * @param jdbcUrl empty if the server takes no queries
  * @param secret signs in as the root user until the server stops, so that their own password is never written down
  * @param settings those that the server runs with, by which commands find its catalog and store
@@ -17,6 +18,7 @@ import java.util.Optional;
 public record LocalServer(
         long pid,
         String httpUrl,
+        String httpFingerprint,
         String jdbcUrl,
         String certificate,
         String user,

@@ -6,9 +6,13 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
 import io.o2lake.catalog.CatalogException;
+import io.o2lake.catalog.LimitExceededException;
+import io.o2lake.catalog.access.AccessException;
+import io.o2lake.cli.admin.AccountCommand;
 import io.o2lake.cli.admin.BackupCommand;
 import io.o2lake.cli.admin.CheckCommand;
 import io.o2lake.cli.admin.NodesCommand;
+import io.o2lake.cli.admin.OrgCommand;
 import io.o2lake.cli.admin.RecoverCommand;
 import io.o2lake.cli.admin.RestoreCommand;
 import io.o2lake.cli.admin.RetentionCommand;
@@ -43,6 +47,10 @@ import picocli.CommandLine.ScopeType;
             StartCommand.class,
             LoadCommand.class,
             SqlCommand.class,
+            OrgCommand.class,
+            AccountCommand.User.class,
+            AccountCommand.ServiceAccount.class,
+            AccountCommand.Token.class,
             RetentionCommand.class,
             NodesCommand.class,
             RetireCommand.class,
@@ -97,8 +105,12 @@ public final class O2 {
             case NoSuchFileException missing -> missing.getFile() + " does not exist";
             case FileAlreadyExistsException inTheWay -> inTheWay.getFile() + " is a file, where a folder is needed";
             case AccessDeniedException denied -> "Permission to use " + denied.getFile() + " is denied";
-            case CommandException _, CatalogException _, IOException _, SQLException _ ->
-                requireNonNullElse(failure.getMessage(), failure.toString());
+            case CommandException _,
+                    AccessException _,
+                    LimitExceededException _,
+                    CatalogException _,
+                    IOException _,
+                    SQLException _ -> requireNonNullElse(failure.getMessage(), failure.toString());
             case UncheckedIOException wrapper -> describe(requireNonNull(wrapper.getCause()));
             default ->
                 "Unexpected %s (O2_JAVA_OPTS=-Do2.stack-traces=true shows where)"

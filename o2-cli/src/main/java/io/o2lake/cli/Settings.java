@@ -17,6 +17,7 @@ import io.o2lake.catalog.CatalogConfig;
 import io.o2lake.catalog.Database;
 import io.o2lake.compactor.CompactorConfig;
 import io.o2lake.host.SqlConfig;
+import io.o2lake.http.HttpConfig;
 import io.o2lake.ingester.IngesterConfig;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.LakeConfig;
@@ -47,6 +48,7 @@ public record Settings(
         IngesterConfig ingester,
         CompactorConfig compactor,
         CacheConfig cache,
+        HttpConfig http,
         SqlConfig sql,
         NodeConfig node) {
     static final List<Class<?>> CONFIG_CLASSES = List.of(
@@ -55,6 +57,7 @@ public record Settings(
             IngesterConfig.class,
             CompactorConfig.class,
             CacheConfig.class,
+            HttpConfig.class,
             SqlConfig.class,
             NodeConfig.class);
 
@@ -104,6 +107,7 @@ public record Settings(
                     factory.build(IngesterConfig.class),
                     factory.build(CompactorConfig.class),
                     factory.build(CacheConfig.class),
+                    factory.build(HttpConfig.class),
                     factory.build(SqlConfig.class),
                     factory.build(NodeConfig.class));
         } catch (ConfigurationException e) {

@@ -1,6 +1,5 @@
 package io.o2lake.http;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.linecorp.armeria.common.HttpStatus;
@@ -8,6 +7,7 @@ import com.linecorp.armeria.server.ServiceRequestContext;
 import io.netty.util.AttributeKey;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.access.Principal;
+import io.o2lake.catalog.access.Quotas;
 import io.o2lake.catalog.access.Right;
 import java.util.Optional;
 
@@ -22,8 +22,10 @@ public final class Caller {
     private final Principal principal;
     private final Right right;
     private final String organization;
+    private final Quotas quotas;
 
-    Caller(Principal principal, Right right, String organization) {
+    Caller(Principal principal, Right right, String organization, Quotas quotas) {
+        this.quotas = quotas;
         this.principal = principal;
         this.right = right;
         this.organization = organization;
@@ -80,6 +82,13 @@ public final class Caller {
      * @throws ApiException 429, with the time to wait, if the quota is used up
      */
     public void charge(long bytes) {
-        checkArgument(bytes >= 0, "negative size");
+        long wait = quotas.charge(organization, bytes);
+        if (wait > 0) {
+            throw new ApiException(
+                    HttpStatus.TOO_MANY_REQUESTS,
+                    "The organization %s is over its ingest quota: send this again in %s s"
+                            .formatted(organization, wait),
+                    wait);
+        }
     }
 }

@@ -1,11 +1,11 @@
 package io.o2lake.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.linecorp.armeria.common.HttpHeaderNames;
 import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.common.RequestHeaders;
 import com.linecorp.armeria.server.ServiceRequestContext;
+import io.o2lake.catalog.access.Passwords;
+import io.o2lake.catalog.access.Tokens;
 import java.util.Base64;
 import java.util.Optional;
 
@@ -53,12 +53,11 @@ public enum Credentials {
     }
 
     private static Offer parse(String value) {
-        // Every token has an underscore, which base64 lacks.
-        if (value.indexOf('_') >= 0) {
+        if (Tokens.isToken(value)) {
             return new Offer("", value);
         }
         try {
-            String text = new String(Base64.getDecoder().decode(value), UTF_8);
+            String text = Passwords.decode(Base64.getDecoder().decode(value));
             int colon = text.indexOf(':');
             if (colon >= 0) {
                 return new Offer(text.substring(0, colon), text.substring(colon + 1));
@@ -67,6 +66,7 @@ public enum Credentials {
             // Refused below.
         }
         throw new ApiException(
-                HttpStatus.UNAUTHORIZED, "Authentication needs a token, or user:password in base64, and got neither");
+                HttpStatus.UNAUTHORIZED,
+                "Authentication failed: the credentials are neither a token nor user:password in base64");
     }
 }

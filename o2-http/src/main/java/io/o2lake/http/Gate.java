@@ -1,48 +1,95 @@
 package io.o2lake.http;
 
+import com.google.common.base.Ticker;
+import com.google.common.util.concurrent.MoreExecutors;
+import com.linecorp.armeria.common.HttpMethod;
 import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.o2lake.catalog.Authenticator;
 import io.o2lake.catalog.access.Principal;
+import io.o2lake.catalog.access.Quotas;
 import io.o2lake.catalog.access.Right;
+import io.o2lake.catalog.access.TooManyFailuresException;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /** Decides whether a request passes a {@link Guard}. */
 final class Gate {
     private final Authenticator authenticator;
+    private final Quotas quotas;
 
     Gate(Authenticator authenticator) {
         this.authenticator = authenticator;
+        this.quotas =
+                new Quotas(org -> authenticator.directory().roster().ingestBytesPerSecond(org), Ticker.systemTicker());
     }
 
     CompletableFuture<Caller> admit(ServiceRequestContext context, Guard guard) {
-        return CompletableFuture.completedFuture(context)
-                .thenApply(_ -> guard.credentials().stream()
-                        .flatMap(place -> place.read(context).stream())
-                        .findFirst()
-                        .flatMap(offer -> authenticator.authenticate(offer.user(), offer.secret()))
-                        .orElseThrow(() -> new ApiException(
-                                HttpStatus.UNAUTHORIZED,
-                                "Authentication failed: the user, password or token is missing or wrong")))
-                .thenApply(name -> authorize(context, guard, new Principal(name, true)));
+        CompletableFuture<Optional<Principal>> signIn =
+                CompletableFuture.completedFuture(context).thenCompose(_ -> authenticate(context, guard));
+        return signIn.handleAsync(
+                (principal, failure) -> {
+                    if (failure != null) {
+                        throw refusal(failure);
+                    }
+                    return authorize(
+                            context,
+                            guard,
+                            principal.orElseThrow(() -> new ApiException(
+                                    HttpStatus.UNAUTHORIZED,
+                                    "Authentication failed: the user, password or token is wrong")));
+                },
+                signIn.isDone() ? MoreExecutors.directExecutor() : context.eventLoop());
     }
 
-    private static Caller authorize(ServiceRequestContext context, Guard guard, Principal principal) {
+    private CompletableFuture<Optional<Principal>> authenticate(ServiceRequestContext context, Guard guard) {
+        for (Credentials place : guard.credentials()) {
+            Optional<Credentials.Offer> offer = place.read(context);
+            if (offer.isPresent()) {
+                return authenticator.authenticate(
+                        offer.get().user(), offer.get().secret(), context.remoteAddress());
+            }
+        }
+        throw new ApiException(
+                HttpStatus.UNAUTHORIZED, "Authentication failed: the request has no user and password, and no token");
+    }
+
+    private static RuntimeException refusal(Throwable thrown) {
+        Throwable failure = thrown instanceof CompletionException ? thrown.getCause() : thrown;
+        return failure instanceof TooManyFailuresException slowed
+                ? new ApiException(
+                        HttpStatus.TOO_MANY_REQUESTS, String.valueOf(slowed.getMessage()), slowed.retryAfterSeconds())
+                : new CompletionException(failure);
+    }
+
+    private Caller authorize(ServiceRequestContext context, Guard guard, Principal principal) {
         Right right = guard.right();
         String org = right.needsOrganization() ? organization(context, guard, principal) : "";
         if (!principal.may(right, org)) {
-            throw new ApiException(
-                    HttpStatus.FORBIDDEN,
-                    "%s may not %s the organization %s".formatted(principal.name(), right.verb(), org));
+            throw new ApiException(HttpStatus.FORBIDDEN, whyNot(principal, right, org));
         }
-        Caller caller = new Caller(principal, right, org);
+        Caller caller = new Caller(principal, right, org, quotas);
         caller.attachTo(context);
         String stream = context.pathParam("stream");
         if (stream != null && right.needsOrganization()) {
             caller.stream(stream);
         }
+        if (right == Right.INGEST && (context.method() == HttpMethod.POST || context.method() == HttpMethod.PUT)) {
+            // A body that will be refused is not worth receiving and decompressing.
+            caller.charge(0);
+        }
         return caller;
+    }
+
+    private static String whyNot(Principal principal, Right right, String org) {
+        if (right == Right.OPERATE) {
+            return "Only the root user may do this";
+        }
+        return principal.scope() == Principal.Scope.INGEST && right != Right.INGEST
+                ? "An ingest token or a passcode can only send records"
+                : "%s may not %s the organization %s".formatted(principal.name(), right.verb(), org);
     }
 
     private static String organization(ServiceRequestContext context, Guard guard, Principal principal) {

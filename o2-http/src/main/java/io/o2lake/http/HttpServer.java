@@ -7,6 +7,7 @@ import com.linecorp.armeria.common.AggregatedHttpResponse;
 import com.linecorp.armeria.common.HttpResponse;
 import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.common.RequestHeaders;
+import com.linecorp.armeria.common.TlsKeyPair;
 import com.linecorp.armeria.server.Server;
 import com.linecorp.armeria.server.ServerBuilder;
 import com.linecorp.armeria.server.ServerErrorHandler;
@@ -16,10 +17,14 @@ import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.ChannelOption;
 import io.o2lake.catalog.Authenticator;
 import java.net.InetSocketAddress;
+import java.security.KeyStore;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The HTTP ports of a process. */
@@ -32,9 +37,19 @@ public final class HttpServer implements AutoCloseable {
 
     private final Server server;
 
-    /** Starts to listen. {@code ready} is what {@code /healthz} reports. */
+    /** Without TLS. */
     public HttpServer(
             List<InetSocketAddress> addresses,
+            Authenticator authenticator,
+            BooleanSupplier ready,
+            Consumer<Routes> routes) {
+        this(addresses, Optional.empty(), authenticator, ready, routes);
+    }
+
+    /** Starts to listen: given a key, for TLS alone. {@code ready} is what {@code /healthz} reports. */
+    public HttpServer(
+            List<InetSocketAddress> addresses,
+            Optional<KeyStore.PrivateKeyEntry> tls,
             Authenticator authenticator,
             BooleanSupplier ready,
             Consumer<Routes> routes) {
@@ -57,7 +72,12 @@ public final class HttpServer implements AutoCloseable {
                         (_, _) -> ready.getAsBoolean()
                                 ? health(HttpStatus.OK, "ok")
                                 : health(HttpStatus.SERVICE_UNAVAILABLE, "not ready"));
-        addresses.forEach(builder::http);
+        tls.ifPresent(key -> builder.tls(TlsKeyPair.of(
+                key.getPrivateKey(),
+                Stream.of(key.getCertificateChain())
+                        .map(X509Certificate.class::cast)
+                        .toList())));
+        addresses.forEach(tls.isPresent() ? builder::https : builder::http);
         routes.accept(new Routes(builder, authenticator));
         server = builder.build();
         server.start().join();

@@ -3,6 +3,8 @@ package io.o2lake.http;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.util.concurrent.AtomicLongMap;
 import com.linecorp.armeria.common.CancellationException;
 import com.linecorp.armeria.common.HttpHeaderNames;
@@ -11,6 +13,7 @@ import com.linecorp.armeria.common.HttpResponse;
 import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.common.stream.ClosedStreamException;
 import com.linecorp.armeria.server.ServerBuilder;
+import com.linecorp.armeria.server.ServiceConfig;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.airlift.log.Logger;
 import io.airlift.units.DataSize;
@@ -19,6 +22,7 @@ import io.o2lake.catalog.CatalogException;
 import io.o2lake.catalog.ClusterTokens;
 import io.o2lake.catalog.LimitExceededException;
 import io.o2lake.catalog.StreamName;
+import io.o2lake.catalog.access.Right;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
@@ -50,6 +54,7 @@ public final class Routes {
         this.gate = new Gate(authenticator);
         metrics.countByStatus("http_responses", "Replies to API calls", responses);
         addOpen(HttpMethod.GET, "/metrics", blocking((_, _) -> metrics.scrape()));
+        addBlocking(HttpMethod.GET, "/node/routes", Guard.needing(Right.OPERATE), (context, _) -> list(context));
     }
 
     public Metrics metrics() {
@@ -103,6 +108,19 @@ public final class Routes {
     /** The stream that a path's {@code stream} parameter names, in the caller's organization. */
     public static StreamName streamName(ServiceRequestContext context) {
         return Caller.of(context).stream(requireNonNull(context.pathParam("stream")));
+    }
+
+    /** Asks the server, so that it also shows what was not added through this class. */
+    private static HttpResponse list(ServiceRequestContext context) {
+        ArrayNode list = JsonNodeFactory.instance.arrayNode();
+        for (ServiceConfig service : context.config().server().serviceConfigs()) {
+            service.route()
+                    .methods()
+                    .forEach(method -> list.addObject()
+                            .put("method", method.name())
+                            .put("path", service.route().patternString()));
+        }
+        return Replies.json(HttpStatus.OK, list);
     }
 
     private void route(HttpMethod method, String pathPattern, Guard.Refusal form, Handler handler) {

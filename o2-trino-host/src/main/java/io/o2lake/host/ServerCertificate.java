@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
+import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -20,37 +21,39 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.security.auth.x500.X500Principal;
 
-/** The SQL port's certificate and key, as PEM files. Clients can trust the first. */
+/** A port's certificate and key, as PEM files. Clients can trust the first. */
 public record ServerCertificate(Path certificate, Path key) {
     private static final int VALID_DAYS = 3650;
 
     /** The operator's certificate, or else our own, which is made anew only when it no longer serves. */
-    public static ServerCertificate prepare(SqlConfig config, Path folder, InetAddress bind) throws IOException {
+    public static ServerCertificate prepare(
+            Optional<Path> certificate, Optional<Path> key, Path folder, InetAddress bind) throws IOException {
         try {
-            if (config.getCertificate().isPresent()) {
-                ServerCertificate given = new ServerCertificate(
-                        config.getCertificate().orElseThrow().toAbsolutePath(),
-                        config.getKey().orElseThrow());
+            if (certificate.isPresent()) {
+                ServerCertificate given =
+                        new ServerCertificate(certificate.orElseThrow().toAbsolutePath(), key.orElseThrow());
                 given.load();
                 return given;
             }
             ServerCertificate own = new ServerCertificate(folder.resolve("certificate.pem"), folder.resolve("key.pem"));
-            if (!Files.exists(own.certificate) || !Files.exists(own.key) || !serves(own.load(), bind)) {
+            if (!Files.exists(own.certificate)
+                    || !Files.exists(own.key)
+                    || !serves((X509Certificate) own.load().getCertificate(), bind)) {
                 own.generate(bind);
             }
             return own;
         } catch (GeneralSecurityException e) {
-            throw new IOException("Cannot use the SQL port's certificate: " + e.getMessage(), e);
+            throw new IOException("Cannot make a certificate:  " + e.getMessage(), e);
         }
     }
 
-    private X509Certificate load() throws IOException {
+    public KeyStore.PrivateKeyEntry load() throws IOException {
         try {
-            return (X509Certificate) PemReader.loadKeyStore(certificate.toFile(), key.toFile(), Optional.empty())
-                    .getCertificate("key");
+            return (KeyStore.PrivateKeyEntry)
+                    PemReader.loadKeyStore(certificate.toFile(), key.toFile(), Optional.empty())
+                            .getEntry("key", new KeyStore.PasswordProtection(new char[0]));
         } catch (GeneralSecurityException | IOException e) {
-            throw new IOException(
-                    "Cannot use %s and %s for the SQL port: %s".formatted(certificate, key, e.getMessage()), e);
+            throw new IOException("Cannot use %s and %s for TLS: %s".formatted(certificate, key, e.getMessage()), e);
         }
     }
 

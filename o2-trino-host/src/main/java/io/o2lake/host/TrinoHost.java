@@ -10,6 +10,7 @@ import com.google.inject.Provider;
 import com.google.inject.multibindings.OptionalBinder;
 import io.o2lake.catalog.Authenticator;
 import io.o2lake.connector.OpenObservePlugin;
+import io.o2lake.host.access.AccessPlugin;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshRows;
 import io.trino.node.AnnounceNodeInventory;
@@ -79,7 +80,13 @@ public final class TrinoHost {
             throws IOException {
         System.setProperty("config", writeConfiguration(options).toString());
         // The plugins share our class loader, and with it the one copy of SQLite that a process may have.
-        List<Plugin> plugins = List.of(new OpenObservePlugin(lake, freshRows), new SignInPlugin(authenticator));
+        AccessPlugin access = new AccessPlugin(authenticator);
+        List<Plugin> plugins = List.of(
+                new OpenObservePlugin(
+                        lake,
+                        freshRows,
+                        user -> authenticator.directory().roster().principal(user)),
+                access);
         AtomicReference<Provider<Injector>> injector = new AtomicReference<>();
         Module installation = binder -> {
             injector.set(binder.getProvider(Injector.class));
@@ -91,7 +98,7 @@ public final class TrinoHost {
         new Server() {
             @Override
             protected Iterable<? extends Module> getAdditionalModules() {
-                return List.of(new RewritesModule(), installation);
+                return List.of(new RewritesModule(), access, installation);
             }
         }.start(TRINO_VERSION);
         return new TrinoHost(requireNonNull(injector.get()).get());
@@ -104,7 +111,9 @@ public final class TrinoHost {
                 folder.resolve("catalog/" + CATALOG + ".properties"),
                 Map.of("connector.name", OpenObservePlugin.CONNECTOR_NAME));
         Path signIn =
-                write(folder.resolve("sign-in.properties"), Map.of("password-authenticator.name", SignInPlugin.NAME));
+                write(folder.resolve("sign-in.properties"), Map.of("password-authenticator.name", AccessPlugin.NAME));
+        Path accessControl =
+                write(folder.resolve("access-control.properties"), Map.of("access-control.name", AccessPlugin.NAME));
 
         Map<String, String> properties = new HashMap<>();
         properties.put("node.environment", "o2");
@@ -136,6 +145,7 @@ public final class TrinoHost {
         }
         properties.put("http-server.authentication.type", "PASSWORD");
         properties.put("password-authenticator.config-files", signIn.toString());
+        properties.put("access-control.config-files", accessControl.toString());
         properties.put("http-server.log.enabled", "false");
         properties.put("sql.default-catalog", CATALOG);
         properties.put("sql.default-schema", "default");

@@ -17,6 +17,7 @@ import java.security.KeyPairGenerator;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import javax.security.auth.x500.X500Principal;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,10 +88,10 @@ final class TestServerCertificate {
 
     @Test
     void testTheOperatorsIsUsedAsItIs(@TempDir Path elsewhere) throws Exception {
-        ServerCertificate given = ServerCertificate.prepare(new SqlConfig(), elsewhere, LOOPBACK);
+        ServerCertificate given = ServerCertificate.prepare(Optional.empty(), Optional.empty(), elsewhere, LOOPBACK);
         X509Certificate before = read(given);
         ServerCertificate used = ServerCertificate.prepare(
-                config(given.certificate(), given.key()), folder, InetAddress.ofLiteral("192.0.2.7"));
+                Optional.of(given.certificate()), Optional.of(given.key()), folder, InetAddress.ofLiteral("192.0.2.7"));
         assertThat(used).isEqualTo(given);
         assertThat(read(used)).isEqualTo(before);
         assertThat(folder).isEmptyDirectory();
@@ -99,24 +100,21 @@ final class TestServerCertificate {
     @Test
     void testAnUnusablePairIsRefusedByName(@TempDir Path elsewhere) throws Exception {
         Path certificate = prepare(LOOPBACK).certificate();
-        Path otherKey =
-                ServerCertificate.prepare(new SqlConfig(), elsewhere, LOOPBACK).key();
+        Path otherKey = ServerCertificate.prepare(Optional.empty(), Optional.empty(), elsewhere, LOOPBACK)
+                .key();
         for (Path key : List.of(
                 otherKey,
                 Files.writeString(elsewhere.resolve("text.pem"), "no key"),
                 elsewhere.resolve("absent.pem"))) {
-            assertThatThrownBy(() -> ServerCertificate.prepare(config(certificate, key), folder, LOOPBACK))
+            assertThatThrownBy(() ->
+                            ServerCertificate.prepare(Optional.of(certificate), Optional.of(key), folder, LOOPBACK))
                     .isInstanceOf(IOException.class)
                     .hasMessageContaining(key.toString());
         }
     }
 
-    private static SqlConfig config(Path certificate, Path key) {
-        return new SqlConfig().setCertificate(certificate).setKey(key);
-    }
-
     private ServerCertificate prepare(InetAddress bind) throws IOException {
-        return ServerCertificate.prepare(new SqlConfig(), folder, bind);
+        return ServerCertificate.prepare(Optional.empty(), Optional.empty(), folder, bind);
     }
 
     private static X509Certificate read(ServerCertificate pair) throws Exception {

@@ -2,6 +2,7 @@ package io.o2lake.connector;
 
 import static java.util.Objects.requireNonNull;
 
+import io.o2lake.catalog.access.Principal;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshRows;
 import io.o2lake.lake.scan.ScanThreads;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 final class LakeConnector implements Connector {
     static final String ALLOW_PARTIAL_RESULTS = "allow_partial_results";
@@ -33,11 +35,13 @@ final class LakeConnector implements Connector {
 
     private final Lake lake;
     private final FreshRows freshRows;
+    private final Function<String, Principal> principals;
     private final NodeManager nodes;
     private final ScanThreads threads;
     private final Map<ConnectorTransactionHandle, LakeMetadata> transactions = new ConcurrentHashMap<>();
 
-    LakeConnector(Lake lake, FreshRows freshRows, NodeManager nodes) {
+    LakeConnector(Lake lake, FreshRows freshRows, Function<String, Principal> principals, NodeManager nodes) {
+        this.principals = principals;
         this.lake = lake;
         this.freshRows = freshRows;
         this.nodes = nodes;
@@ -50,7 +54,8 @@ final class LakeConnector implements Connector {
         Transaction transaction = new Transaction(UUID.randomUUID());
         transactions.put(
                 transaction,
-                new LakeMetadata(lake, Math.max(1, nodes.getWorkerNodes().size())));
+                new LakeMetadata(
+                        lake, principals, Math.max(1, nodes.getWorkerNodes().size())));
         return transaction;
     }
 

@@ -12,6 +12,7 @@ import io.o2lake.catalog.Snapshot;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamSchema;
 import io.o2lake.catalog.Streams;
+import io.o2lake.catalog.access.Principal;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.scan.Column;
 import io.o2lake.lake.scan.Filter;
@@ -52,6 +53,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,11 +65,13 @@ final class LakeMetadata implements ConnectorMetadata {
     private final Catalog catalog;
     private final Streams streams;
     private final ScanPlans plans;
+    private final Function<String, Principal> principals;
     private final int nodeCount;
     // A query that names a stream twice sees one snapshot; the transaction's next query sees a new one.
     private final Map<SchemaTableName, Optional<Snapshot>> snapshots = new ConcurrentHashMap<>();
 
-    LakeMetadata(Lake lake, int nodeCount) {
+    LakeMetadata(Lake lake, Function<String, Principal> principals, int nodeCount) {
+        this.principals = principals;
         this.catalog = lake.catalog();
         this.streams = catalog.streams();
         this.plans = new ScanPlans(lake);
@@ -86,7 +90,13 @@ final class LakeMetadata implements ConnectorMetadata {
 
     @Override
     public List<String> listSchemaNames(ConnectorSession session) {
-        return coded(streams::organizations);
+        return coded(streams::organizations).stream()
+                .filter(principals.apply(session.getUser())::mayReadSchema)
+                .toList();
+    }
+
+    private boolean sees(ConnectorSession session, SchemaTableName name) {
+        return principals.apply(session.getUser()).mayReadTable(name.getSchemaName(), name.getTableName());
     }
 
     @Override
@@ -94,6 +104,7 @@ final class LakeMetadata implements ConnectorMetadata {
         return organizations(session, schema)
                 .flatMap(org -> coded(() -> streams.names(org)).stream())
                 .map(LakeMetadata::tableName)
+                .filter(name -> sees(session, name))
                 .toList();
     }
 
@@ -111,6 +122,7 @@ final class LakeMetadata implements ConnectorMetadata {
         Map<SchemaTableName, StreamSchema> tables = Maps.uniqueIndex(
                 organizations(session, schema)
                         .flatMap(org -> coded(() -> streams.list(org)).stream())
+                        .filter(stream -> sees(session, tableName(stream.name())))
                         .iterator(),
                 stream -> tableName(stream.name()));
         return relationFilter.apply(tables.keySet()).stream()
@@ -131,6 +143,9 @@ final class LakeMetadata implements ConnectorMetadata {
         if (startVersion.isPresent() || endVersion.isPresent()) {
             throw new TrinoException(
                     StandardErrorCode.NOT_SUPPORTED, "This connector does not support versioned tables");
+        }
+        if (!sees(session, name)) {
+            return null;
         }
         return snapshots
                 .computeIfAbsent(name, _ -> coded(() -> streams.snapshot(name.getSchemaName(), name.getTableName())))
@@ -158,7 +173,7 @@ final class LakeMetadata implements ConnectorMetadata {
 
     @Override
     public Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName name) {
-        return FileTables.find(catalog, name);
+        return sees(session, name) ? FileTables.find(catalog, name) : Optional.empty();
     }
 
     @Override

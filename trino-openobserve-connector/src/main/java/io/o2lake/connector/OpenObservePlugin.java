@@ -1,5 +1,6 @@
 package io.o2lake.connector;
 
+import io.o2lake.catalog.access.Principal;
 import io.o2lake.connector.function.ApproxTopK;
 import io.o2lake.connector.function.JsonFunctions;
 import io.o2lake.connector.function.TextFunctions;
@@ -13,6 +14,7 @@ import io.trino.spi.connector.ConnectorFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /** The connector and its functions, over a lake that the hosting process has opened. */
 public final class OpenObservePlugin implements Plugin {
@@ -20,8 +22,16 @@ public final class OpenObservePlugin implements Plugin {
 
     private final Lake lake;
     private final FreshRows freshRows;
+    private final Function<String, Principal> principals;
 
+    /** Shows every stream, and leaves it to the engine's access control who may read them. */
     public OpenObservePlugin(Lake lake, FreshRows freshRows) {
+        this(lake, freshRows, Principal::root);
+    }
+
+    /** To a user, by name, the streams that they may not read do not exist. Trino's own denial would tell that they do. */
+    public OpenObservePlugin(Lake lake, FreshRows freshRows, Function<String, Principal> principals) {
+        this.principals = principals;
         this.lake = lake;
         this.freshRows = freshRows;
     }
@@ -36,7 +46,7 @@ public final class OpenObservePlugin implements Plugin {
 
             @Override
             public Connector create(String catalogName, Map<String, String> config, ConnectorContext context) {
-                return new LakeConnector(lake, freshRows, context.getNodeManager());
+                return new LakeConnector(lake, freshRows, principals, context.getNodeManager());
             }
         });
     }

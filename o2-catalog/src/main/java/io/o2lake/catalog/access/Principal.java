@@ -1,21 +1,82 @@
 package io.o2lake.catalog.access;
 
 import io.o2lake.catalog.StreamName;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** Whoever signed in. */
-public record Principal(String name, boolean isRoot) {
+/**
+ * Whoever signed in, with the rights that they had at that moment.
+ *
+ * @param grants by organization
+ */
+public record Principal(String name, Scope scope, Map<String, Grant> grants) {
+    private static final List<String> SCHEMA_SUFFIXES = List.of("_traces", "_metrics");
+
+    /** How far the credentials reach. */
+    public enum Scope {
+        ROOT,
+        ACCOUNT,
+        /** An ingest token or a passcode, which can do nothing else whatever its owner's role. */
+        INGEST
+    }
+
+    public static Principal root(String name) {
+        return new Principal(name, Scope.ROOT, Map.of());
+    }
+
+    public boolean isRoot() {
+        return scope == Scope.ROOT;
+    }
+
     /** Whether the right holds for the organization, or at least for some of its streams. */
     public boolean may(Right right, String org) {
-        return isRoot;
+        if (isRoot() || right == Right.SIGN_IN) {
+            return true;
+        }
+        Grant grant = grants.get(org);
+        return grant != null
+                && (scope == Scope.ACCOUNT || right == Right.INGEST)
+                && (right == Right.MEMBER || grant.role().has(right));
     }
 
     public boolean may(Right right, StreamName stream) {
-        return isRoot;
+        return may(right, stream.org(), stream.name());
+    }
+
+    private boolean may(Right right, String org, String stream) {
+        Grant grant = grants.get(org);
+        return isRoot() || (grant != null && may(right, org) && grant.streams().covers(stream));
+    }
+
+    public boolean mayQuery() {
+        return isRoot() || grants.keySet().stream().anyMatch(org -> may(Right.READ, org));
+    }
+
+    public boolean mayReadSchema(String schema) {
+        return may(Right.READ, organizationOf(schema));
+    }
+
+    /** A table such as {@code app$files} goes by its stream. */
+    public boolean mayReadTable(String schema, String table) {
+        int dollar = table.indexOf('$');
+        return may(Right.READ, organizationOf(schema), dollar < 0 ? table : table.substring(0, dollar));
+    }
+
+    private static String organizationOf(String schema) {
+        for (String suffix : SCHEMA_SUFFIXES) {
+            if (schema.endsWith(suffix)) {
+                return schema.substring(0, schema.length() - suffix.length());
+            }
+        }
+        return schema;
     }
 
     /** The organization that a call means when it names none. */
     public Optional<String> homeOrganization() {
-        return Optional.of("default");
+        if (isRoot()) {
+            return Optional.of("default");
+        }
+        return grants.size() == 1 ? grants.keySet().stream().findFirst() : Optional.empty();
     }
 }

@@ -4,6 +4,8 @@ package io.o2lake.catalog.access;
 public enum Right {
     /** Nothing but valid credentials. The call itself shows only what concerns the caller. */
     SIGN_IN("sign in to"),
+    /** Any role, by an account's own password or token and not by a secret that is only for ingest. */
+    MEMBER("manage an account in"),
     INGEST("send records to"),
     READ("read"),
     /** Creating and deleting streams, and changing their settings. */

@@ -11,9 +11,35 @@ CREATE TABLE lake (
 INSERT INTO lake VALUES ('${lakeId}', '${secret}', 3650, 0, 0, -1);
 
 CREATE TABLE organizations (
-    name TEXT PRIMARY KEY
+    name TEXT PRIMARY KEY,
+    label TEXT,
+    ingest_bytes_per_second BIGINT NOT NULL DEFAULT 0
 );
 INSERT INTO organizations (name) VALUES ('default');
+
+CREATE TABLE access_version (
+    version BIGINT NOT NULL
+);
+INSERT INTO access_version VALUES (0);
+
+CREATE TABLE accounts (
+    name TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,
+    first_name TEXT NOT NULL DEFAULT '',
+    last_name TEXT NOT NULL DEFAULT '',
+    secret_hash TEXT NOT NULL,
+    last_org TEXT NOT NULL
+);
+
+CREATE TABLE memberships (
+    org TEXT NOT NULL REFERENCES organizations (name),
+    account TEXT NOT NULL REFERENCES accounts (name),
+    role TEXT NOT NULL,
+    streams TEXT NOT NULL,
+    passcode_hash TEXT NOT NULL DEFAULT '',
+    PRIMARY KEY (org, account)
+);
+CREATE INDEX memberships_by_account ON memberships (account);
 
 CREATE TABLE streams (
     id BIGINT PRIMARY KEY,
@@ -106,4 +132,9 @@ CREATE TABLE nodes (
     trino_url TEXT NOT NULL,
     heartbeat_at BIGINT NOT NULL,
     expires_at BIGINT NOT NULL
+);
+
+CREATE TABLE node_certificates (
+    url TEXT PRIMARY KEY,
+    fingerprint TEXT NOT NULL
 );

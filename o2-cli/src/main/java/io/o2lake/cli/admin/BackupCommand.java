@@ -14,7 +14,8 @@ import picocli.CommandLine.Parameters;
 public final class BackupCommand extends LakeCommand {
     @Parameters(
             paramLabel = "FILE",
-            description = "Replaced once the backup is whole. It holds the cluster's secret, so it is owner-only.",
+            description =
+                    "Replaced once the backup is whole. It holds the cluster's secret and password hashes, so it is owner-only.",
             showDefaultValue = CommandLine.Help.Visibility.NEVER)
     private Path file = Path.of("");
 

@@ -17,15 +17,17 @@ public final class RecoverCommand extends LakeCommand {
 
     @Override
     int run(Lake lake) throws IOException {
-        return rebuild(lake);
+        rebuild(lake);
+        System.out.println(
+                "The store knows only the organizations that have streams, and no user, token or quota: add those again.");
+        return 0;
     }
 
-    static int rebuild(Lake lake) throws IOException {
+    static void rebuild(Lake lake) throws IOException {
         Recovery.Outcome outcome = Recovery.run(lake);
         outcome.notes().forEach(note -> System.out.println(Printable.of(note)));
         System.out.printf(
                 "The catalog has %s streams, and %s files with %s rows. Start the ingesters first: they publish what their WALs hold.%n",
                 outcome.streams(), outcome.files(), outcome.records());
-        return 0;
     }
 }

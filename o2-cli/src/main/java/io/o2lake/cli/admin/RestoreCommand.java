@@ -37,6 +37,8 @@ public final class RestoreCommand extends LakeCommand {
         try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
             lake.catalog().backup().load(in, file.toString());
         }
-        return RecoverCommand.rebuild(lake);
+        RecoverCommand.rebuild(lake);
+        System.out.println("Users, tokens and quotas are as in the backup: revoke again whatever was revoked since.");
+        return 0;
     }
 }

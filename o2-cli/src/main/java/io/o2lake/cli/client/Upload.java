@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Throwables;
+import io.o2lake.catalog.PinnedCertificates;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.cli.CommandException;
 import io.o2lake.cli.LocalServer;
@@ -27,6 +28,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLHandshakeException;
 
 /** Sends bodies one after another, so that rows keep their order, while the caller reads the next. */
 final class Upload {
@@ -35,10 +37,7 @@ final class Upload {
     private static final int MAX_SHOWN_REFUSALS = 20;
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private final HttpClient client = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .build();
+    private final HttpClient client;
     private final ExecutorService sender = Executors.newSingleThreadExecutor(daemonThreadsNamed("upload"));
     private final HttpRequest.Builder request;
     private final StreamName stream;
@@ -52,6 +51,11 @@ final class Upload {
     private long progressAtNanos = startNanos;
 
     Upload(LocalServer server, StreamName stream, PrintStream messages) {
+        this.client = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .sslContext(PinnedCertificates.trusting(server.httpFingerprint()::equals))
+                .build();
         this.stream = stream;
         this.messages = messages;
         this.request = HttpRequest.newBuilder(
@@ -101,7 +105,7 @@ final class Upload {
                 }
                 Thread.sleep(RETRY_DELAY);
             }
-        } catch (ConnectException _) {
+        } catch (ConnectException | SSLHandshakeException _) {
             throw new CommandException("Nothing was stored from %s on: the server cannot be reached".formatted(where));
         } catch (IOException e) {
             // Sending it again could store it twice.

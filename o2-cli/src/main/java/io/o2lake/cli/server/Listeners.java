@@ -78,8 +78,8 @@ final class Listeners {
         return settings.node().getAdvertisedHost().orElseGet(this::localHost);
     }
 
-    String httpUrl(String host) {
-        return "http://" + HostAndPort.fromParts(host, httpPort);
+    String httpUrl(String host, Settings settings) {
+        return (settings.http().isTlsEnabled() ? "https://" : "http://") + HostAndPort.fromParts(host, httpPort);
     }
 
     String jdbcUrl() {

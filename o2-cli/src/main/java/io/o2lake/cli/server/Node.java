@@ -3,11 +3,14 @@ package io.o2lake.cli.server;
 import io.o2lake.catalog.Authenticator;
 import io.o2lake.catalog.ClusterTokens;
 import io.o2lake.catalog.Nodes;
+import io.o2lake.catalog.access.Directory;
 import io.o2lake.cli.DataFolder;
 import io.o2lake.cli.LocalServer;
 import io.o2lake.cli.ServerLog;
 import io.o2lake.cli.Settings;
 import io.o2lake.compactor.Compactor;
+import io.o2lake.gateway.access.AccountRoutes;
+import io.o2lake.gateway.access.OrganizationRoutes;
 import io.o2lake.gateway.streams.StreamRoutes;
 import io.o2lake.host.ServerCertificate;
 import io.o2lake.host.TrinoHost;
@@ -28,6 +31,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
+import java.security.KeyStore;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Deque;
@@ -58,7 +62,11 @@ final class Node {
     }
 
     /** Returns once every role is served. The node stops when the JVM does. */
-    void start(Authenticator authenticator, Optional<ServerCertificate> certificate, LocalServer server)
+    void start(
+            RootUser root,
+            Optional<ServerCertificate> certificate,
+            Optional<KeyStore.PrivateKeyEntry> httpKey,
+            LocalServer server)
             throws IOException {
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "shutdown"));
         ServerLog.start();
@@ -67,21 +75,29 @@ final class Node {
         String secret = lake.catalog().lake().secret();
         ClusterTokens tokens = new ClusterTokens(secret, Clock.systemUTC());
         String host = listeners.advertisedHost(settings);
+        String url = listeners.httpUrl(host, settings);
+        if (httpKey.isPresent()) {
+            lake.catalog().nodes().pinCertificate(url, server.httpFingerprint());
+        }
+        Directory directory = new Directory(root.email(), lake.catalog().accounts());
+        keep(new Periodic("accounts", Directory.REFRESH_INTERVAL, directory::refresh));
+        Authenticator authenticator = new Authenticator(directory, List.of(root.password(), server.secret()));
 
         Optional<Ingester> ingester = role.includes(Role.INGESTER)
-                ? Optional.of(keep(new Ingester(
-                        lake, settings.ingester(), folder.root(), listeners.httpUrl(host), Clock.systemUTC())))
+                ? Optional.of(keep(new Ingester(lake, settings.ingester(), folder.root(), url, Clock.systemUTC())))
                 : Optional.empty();
         Optional<Compactor> compactor = role.includes(Role.COMPACTOR)
                 ? Optional.of(keep(new Compactor(lake, settings.compactor())))
                 : Optional.empty();
-        keep(new HttpServer(listeners.http(role), authenticator, () -> ready, routes -> {
+        keep(new HttpServer(listeners.http(role), httpKey, authenticator, () -> ready, routes -> {
             ingester.ifPresent(own -> {
                 IngestRoutes.register(routes, own);
                 NodeRoutes.register(routes, own, tokens);
             });
             compactor.ifPresent(own -> own.register(routes));
             StreamRoutes.register(routes, lake);
+            OrganizationRoutes.register(routes, lake.catalog(), directory);
+            AccountRoutes.register(routes, lake.catalog(), directory);
             if (role.runsTrino()) {
                 CacheMetrics.register(routes.metrics(), lake.caches());
             }
@@ -89,7 +105,7 @@ final class Node {
 
         Optional<TrinoHost> trino = Optional.empty();
         if (role.runsTrino()) {
-            FreshRows remote = new RemoteFreshRows(tokens);
+            FreshRows remote = new RemoteFreshRows(tokens, lake.catalog().nodes()::isPinned);
             FreshRows freshRows =
                     (after, version) -> ingester.filter(own -> own.walId().equals(after.walId()))
                             .map(FreshRows.class::cast)
@@ -112,7 +128,7 @@ final class Node {
                 .orElse("");
         keep(new Membership(
                 lake,
-                new Nodes.Node(UUID.randomUUID().toString(), role.toString(), listeners.httpUrl(host), workerUrl),
+                new Nodes.Node(UUID.randomUUID().toString(), role.toString(), url, workerUrl),
                 trino.filter(_ -> role.includes(Role.COORDINATOR)).map(own -> own::announce)));
         server.announce(folder);
         started.push(() -> Files.deleteIfExists(folder.localServer()));

@@ -11,12 +11,16 @@ import java.util.Map;
 import java.util.Optional;
 
 /** @param passwordSource tells the operator where to find the password */
-record RootUser(String email, String password, String passwordSource) {
+public record RootUser(String email, String password, String passwordSource) {
     private static final String EMAIL = "ZO_ROOT_USER_EMAIL";
     private static final String PASSWORD = "ZO_ROOT_USER_PASSWORD";
 
+    public static String email(Map<String, String> environment) throws IOException {
+        return Settings.variable(environment, EMAIL).orElse("root@example.com");
+    }
+
     static RootUser load(Map<String, String> environment, Path passwordFile) throws IOException {
-        String email = Settings.variable(environment, EMAIL).orElse("root@example.com");
+        String email = email(environment);
         if (email.contains(":")) {
             throw new CommandException(EMAIL + " cannot hold a colon, which ends the name in Basic authentication");
         }

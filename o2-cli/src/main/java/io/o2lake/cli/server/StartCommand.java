@@ -1,8 +1,8 @@
 package io.o2lake.cli.server;
 
 import com.google.common.net.UrlEscapers;
-import io.o2lake.catalog.Authenticator;
-import io.o2lake.catalog.Secrets;
+import io.o2lake.catalog.PinnedCertificates;
+import io.o2lake.catalog.access.Tokens;
 import io.o2lake.cli.CommandException;
 import io.o2lake.cli.DataFolder;
 import io.o2lake.cli.LocalServer;
@@ -12,8 +12,8 @@ import io.o2lake.host.ServerCertificate;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.channels.FileLock;
+import java.security.KeyStore;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -58,18 +58,28 @@ public final class StartCommand implements Callable<Integer> {
         }
         RootUser root = RootUser.load(System.getenv(), folder.rootPassword());
         Optional<ServerCertificate> certificate = role.includes(Role.COORDINATOR)
-                ? Optional.of(ServerCertificate.prepare(settings.sql(), folder.tls(), listeners.bind()))
+                ? Optional.of(ServerCertificate.prepare(
+                        settings.sql().getCertificate(), settings.sql().getKey(), folder.tls(), listeners.bind()))
+                : Optional.empty();
+        Optional<KeyStore.PrivateKeyEntry> httpKey = settings.http().isTlsEnabled()
+                ? Optional.of(ServerCertificate.prepare(
+                                settings.http().getCertificate(),
+                                settings.http().getKey(),
+                                folder.tls(),
+                                listeners.bind())
+                        .load())
                 : Optional.empty();
         LocalServer server = new LocalServer(
                 ProcessHandle.current().pid(),
-                listeners.httpUrl(listeners.localHost()),
+                listeners.httpUrl(listeners.localHost(), settings),
+                httpKey.map(key -> PinnedCertificates.fingerprint(key.getCertificate()))
+                        .orElse(""),
                 certificate.isPresent() ? listeners.jdbcUrl() : "",
                 certificate.map(own -> own.certificate().toString()).orElse(""),
                 root.email(),
-                Secrets.generate(),
+                Tokens.LOCAL.generate(),
                 settings.values());
-        new Node(folder, lock, role, settings, listeners)
-                .start(new Authenticator(root.email(), List.of(root.password(), server.secret())), certificate, server);
+        new Node(folder, lock, role, settings, listeners).start(root, certificate, httpKey, server);
         out.print(banner(server, root));
         Thread.currentThread().join();
         return 0;

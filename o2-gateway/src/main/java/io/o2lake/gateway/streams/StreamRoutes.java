@@ -1,14 +1,8 @@
 package io.o2lake.gateway.streams;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Maps;
 import com.linecorp.armeria.common.HttpMethod;
 import com.linecorp.armeria.common.HttpResponse;
@@ -22,23 +16,20 @@ import io.o2lake.catalog.access.Right;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.column.OwnColumns;
 import io.o2lake.format.record.ColumnQuota;
+import io.o2lake.gateway.Calls;
 import io.o2lake.http.ApiException;
-import io.o2lake.http.Guard;
+import io.o2lake.http.Caller;
 import io.o2lake.http.Replies;
 import io.o2lake.http.Routes;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.recovery.Descriptions;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
 public final class StreamRoutes {
     private static final String STREAM = "/api/{org}/streams/{stream}";
-    private static final ObjectMapper JSON = new ObjectMapper()
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
 
     private final Streams streams;
     private final StreamListing listing;
@@ -52,41 +43,22 @@ public final class StreamRoutes {
 
     public static void register(Routes routes, Lake lake) {
         StreamRoutes handlers = new StreamRoutes(lake);
-        add(routes, HttpMethod.GET, "/api/{org}/streams", Right.READ, (context, _) -> handlers.list(context));
-        add(
+        Calls.add(routes, HttpMethod.GET, "/api/{org}/streams", Right.READ, (context, _) -> handlers.list(context));
+        Calls.add(
                 routes,
                 HttpMethod.GET,
                 STREAM + "/schema",
                 Right.READ,
                 (context, _) -> Replies.json(HttpStatus.OK, handlers.listing.describe(handlers.find(context))));
         // Posts to .../streams/_json and its like are ingest into a stream that is named "streams".
-        add(
+        Calls.add(
                 routes,
                 HttpMethod.POST,
                 "regex:^/api/(?<org>[^/]+)/streams/(?<stream>(?!_json$|_multi$)[^/]+)$",
                 Right.EDIT,
                 handlers::create);
-        add(routes, HttpMethod.PUT, STREAM + "/settings", Right.EDIT, handlers::changeSettings);
-        add(routes, HttpMethod.DELETE, STREAM, Right.EDIT, (context, _) -> handlers.delete(context));
-    }
-
-    private static void add(
-            Routes routes, HttpMethod method, String path, Right right, Routes.BlockingHandler handler) {
-        routes.addBlocking(method, path, Guard.needing(right), (context, body) -> {
-            try {
-                return handler.handle(context, body);
-            } catch (IllegalArgumentException e) {
-                throw new ApiException(HttpStatus.BAD_REQUEST, String.valueOf(e.getMessage()));
-            }
-        });
-    }
-
-    private static JsonNode parse(byte[] body) {
-        try {
-            return JSON.readTree(new String(body, UTF_8));
-        } catch (JsonProcessingException e) {
-            throw new ApiException(HttpStatus.BAD_REQUEST, "The body is not valid JSON: " + e.getOriginalMessage());
-        }
+        Calls.add(routes, HttpMethod.PUT, STREAM + "/settings", Right.EDIT, handlers::changeSettings);
+        Calls.add(routes, HttpMethod.DELETE, STREAM, Right.EDIT, (context, _) -> handlers.delete(context));
     }
 
     private static boolean asksForLogs(ServiceRequestContext context) {
@@ -94,10 +66,13 @@ public final class StreamRoutes {
     }
 
     private HttpResponse list(ServiceRequestContext context) {
-        String org = requireNonNull(context.pathParam("org")).toLowerCase(Locale.ROOT);
-        return Replies.json(
-                HttpStatus.OK,
-                listing.list(asksForLogs(context) ? streams.list(org) : List.of(), context.queryParams()));
+        Caller caller = Caller.of(context);
+        List<StreamSchema> visible = asksForLogs(context)
+                ? streams.list(caller.organization()).stream()
+                        .filter(stream -> caller.principal().may(Right.READ, stream.name()))
+                        .toList()
+                : List.of();
+        return Replies.json(HttpStatus.OK, listing.list(visible, context.queryParams()));
     }
 
     private StreamSchema find(ServiceRequestContext context) {
@@ -109,7 +84,7 @@ public final class StreamRoutes {
 
     private HttpResponse create(ServiceRequestContext context, byte[] body) {
         checkArgument(asksForLogs(context), "Only log streams can be created");
-        JsonNode request = parse(body);
+        JsonNode request = Calls.parse(body);
         checkArgument(
                 request.isMissingNode()
                         || (request.isObject()
@@ -133,7 +108,7 @@ public final class StreamRoutes {
     }
 
     private HttpResponse changeSettings(ServiceRequestContext context, byte[] body) {
-        JsonNode changes = parse(body);
+        JsonNode changes = Calls.parse(body);
         return describeAndReply(
                 streams.update(
                         find(context).id(), stream -> stream.with(SettingsJson.apply(changes, stream.settings()))),

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
 import io.o2lake.catalog.ClusterTokens;
+import io.o2lake.catalog.PinnedCertificates;
 import io.o2lake.catalog.Watermark;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -16,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Asks each ingester over HTTP, at the address that the catalog has for its WAL. Safe for many threads. */
@@ -24,14 +26,22 @@ public final class RemoteFreshRows implements FreshRows {
     private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(20);
 
     private final ClusterTokens tokens;
-    private final Supplier<HttpClient> client = Suppliers.memoize(() -> HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .connectTimeout(CONNECT_TIMEOUT)
-            .build());
+    private final Supplier<HttpClient> client;
 
+    /** For ingesters without TLS. */
     public RemoteFreshRows(ClusterTokens tokens) {
+        this(tokens, _ -> false);
+    }
+
+    /** {@code isPinned} tells by its fingerprint whether a certificate is an ingester's. */
+    public RemoteFreshRows(ClusterTokens tokens, Predicate<String> isPinned) {
         this.tokens = tokens;
+        this.client = Suppliers.memoize(() -> HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .sslContext(PinnedCertificates.trusting(isPinned))
+                .connectTimeout(CONNECT_TIMEOUT)
+                .build());
     }
 
     @Override

@@ -1,0 +1,89 @@
+package io.o2lake.catalog.access;
+
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static java.util.stream.Collectors.groupingBy;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Every account and quota at one moment. */
+public final class Roster {
+    /** What the catalog holds of them. Each change gives a new version. */
+    public record Stored(long version, List<Member> members, List<Organization> organizations) {}
+
+    private final long version;
+    private final Principal root;
+    private final Map<String, Principal> principals = new HashMap<>();
+    private final Map<String, Member> accounts = new HashMap<>();
+    private final Map<String, Principal> tokens = new HashMap<>();
+    private final Map<String, Long> quotas = new HashMap<>();
+
+    Roster(String rootName, Stored stored) {
+        this.version = stored.version();
+        this.root = Principal.root(rootName);
+        stored.members().stream()
+                // SQL knows its users by name alone, so an account with the root user's name would have their rights.
+                .filter(member -> !isRoot(member.fullName()))
+                .collect(groupingBy(Member::fullName))
+                .values()
+                .forEach(this::add);
+        stored.organizations().forEach(org -> quotas.put(org.name(), org.ingestBytesPerSecond()));
+    }
+
+    private void add(List<Member> memberships) {
+        Member account = memberships.getFirst();
+        String name = account.fullName();
+        Principal principal = new Principal(
+                name,
+                account.kind() == AccountKind.INGEST_TOKEN ? Principal.Scope.INGEST : Principal.Scope.ACCOUNT,
+                memberships.stream().collect(toImmutableMap(Member::org, Member::grant)));
+        principals.put(name, principal);
+        accounts.put(name, account);
+        if (account.kind() != AccountKind.USER) {
+            tokens.put(account.secretHash(), principal);
+        }
+        for (Member member : memberships) {
+            if (!member.passcodeHash().isEmpty()) {
+                tokens.put(
+                        member.passcodeHash(),
+                        new Principal(name, Principal.Scope.INGEST, Map.of(member.org(), member.grant())));
+            }
+        }
+    }
+
+    long version() {
+        return version;
+    }
+
+    public Principal root() {
+        return root;
+    }
+
+    public boolean isRoot(String name) {
+        return name.equalsIgnoreCase(root.name());
+    }
+
+    /** Of someone who is known to have signed in under the name. If their account is gone, they may do nothing. */
+    public Principal principal(String name) {
+        if (isRoot(name)) {
+            return root;
+        }
+        Principal principal = principals.get(name);
+        return principal != null ? principal : new Principal(name, Principal.Scope.ACCOUNT, Map.of());
+    }
+
+    public Optional<Member> account(String name) {
+        return Optional.ofNullable(accounts.get(name));
+    }
+
+    public Optional<Principal> ofToken(String tokenHash) {
+        return Optional.ofNullable(tokens.get(tokenHash));
+    }
+
+    /** 0 is no quota. */
+    public long ingestBytesPerSecond(String org) {
+        return quotas.getOrDefault(org, 0L);
+    }
+}

@@ -1,0 +1,220 @@
+package io.o2lake.host.access;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import io.o2lake.catalog.access.Directory;
+import io.o2lake.catalog.access.Principal;
+import io.o2lake.host.TrinoHost;
+import io.trino.SystemSessionProperties;
+import io.trino.spi.QueryId;
+import io.trino.spi.connector.CatalogSchemaName;
+import io.trino.spi.connector.CatalogSchemaRoutineName;
+import io.trino.spi.connector.CatalogSchemaTableName;
+import io.trino.spi.connector.SchemaRoutineName;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.function.SchemaFunctionName;
+import io.trino.spi.security.AccessDeniedException;
+import io.trino.spi.security.Identity;
+import io.trino.spi.security.SystemAccessControl;
+import io.trino.spi.security.SystemSecurityContext;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Lets users read their organizations' streams and their own queries, and the root user all. Whatever is not named here
+ * Trino denies: every change, and acting as someone else.
+ */
+final class TenantAccessControl implements SystemAccessControl {
+    private static final String SYSTEM = "system";
+    private static final String INFORMATION_SCHEMA = "information_schema";
+    // Trino filters their rows through this class. The rest of system.runtime shows everyone's work.
+    private static final Set<String> FILTERED_SYSTEM_SCHEMAS = Set.of("jdbc", "metadata");
+    private static final SchemaTableName QUERIES = new SchemaTableName("runtime", "queries");
+    private static final SchemaRoutineName KILL_QUERY = new SchemaRoutineName("runtime", "kill_query");
+    // Others can take memory and threads from everyone else.
+    private static final Set<String> HARMLESS_PROPERTIES = Set.of(
+            SystemSessionProperties.QUERY_MAX_RUN_TIME,
+            SystemSessionProperties.QUERY_MAX_EXECUTION_TIME,
+            SystemSessionProperties.JOIN_DISTRIBUTION_TYPE,
+            SystemSessionProperties.JOIN_REORDERING_STRATEGY);
+
+    private final Directory directory;
+
+    TenantAccessControl(Directory directory) {
+        this.directory = directory;
+    }
+
+    private Principal principal(Identity identity) {
+        return directory.roster().principal(identity.getUser());
+    }
+
+    private boolean isRoot(Identity identity) {
+        return principal(identity).isRoot();
+    }
+
+    private boolean seesSchema(SystemSecurityContext context, String catalog, String schema) {
+        return schema.equals(INFORMATION_SCHEMA)
+                || catalog.equals(SYSTEM)
+                || principal(context.getIdentity()).mayReadSchema(schema);
+    }
+
+    private boolean seesTable(SystemSecurityContext context, String catalog, SchemaTableName table) {
+        Principal principal = principal(context.getIdentity());
+        if (principal.isRoot() || table.getSchemaName().equals(INFORMATION_SCHEMA)) {
+            return true;
+        }
+        return catalog.equals(SYSTEM)
+                ? FILTERED_SYSTEM_SCHEMAS.contains(table.getSchemaName()) || table.equals(QUERIES)
+                : principal.mayReadTable(table.getSchemaName(), table.getTableName());
+    }
+
+    private void checkSchema(SystemSecurityContext context, CatalogSchemaName schema) {
+        check(seesSchema(context, schema.getCatalogName(), schema.getSchemaName()), "Cannot access schema " + schema);
+    }
+
+    private void checkTable(SystemSecurityContext context, CatalogSchemaTableName table) {
+        if (!seesTable(context, table.getCatalogName(), table.getSchemaTableName())) {
+            AccessDeniedException.denySelectTable(table.toString());
+        }
+    }
+
+    private static void check(boolean allowed, String refusal) {
+        if (!allowed) {
+            throw new AccessDeniedException(refusal);
+        }
+    }
+
+    /** Trino asks this of every request, and asks about impersonation whenever two names differ. */
+    @Override
+    @SuppressWarnings("deprecation")
+    public void checkCanSetUser(Optional<java.security.Principal> principal, String userName) {}
+
+    @Override
+    public void checkCanExecuteQuery(Identity identity, QueryId queryId) {
+        check(principal(identity).mayQuery(), "Cannot execute query");
+    }
+
+    @Override
+    public void checkCanViewQueryOwnedBy(Identity identity, Identity queryOwner) {
+        check(isRoot(identity), "Cannot view query");
+    }
+
+    @Override
+    public Collection<Identity> filterViewQueryOwnedBy(Identity identity, Collection<Identity> queryOwners) {
+        return isRoot(identity) ? queryOwners : Set.of();
+    }
+
+    @Override
+    public void checkCanKillQueryOwnedBy(Identity identity, Identity queryOwner) {
+        check(isRoot(identity), "Cannot kill query");
+    }
+
+    @Override
+    public void checkCanReadSystemInformation(Identity identity) {
+        check(isRoot(identity), "Cannot read system information");
+    }
+
+    @Override
+    public void checkCanWriteSystemInformation(Identity identity) {
+        check(isRoot(identity), "Cannot write system information");
+    }
+
+    @Override
+    public void checkCanSetSystemSessionProperty(Identity identity, QueryId queryId, String propertyName) {
+        check(
+                isRoot(identity) || HARMLESS_PROPERTIES.contains(propertyName),
+                "Only the root user may set " + propertyName);
+    }
+
+    @Override
+    public void checkCanSetCatalogSessionProperty(
+            SystemSecurityContext context, String catalogName, String propertyName) {}
+
+    @Override
+    public boolean canAccessCatalog(SystemSecurityContext context, String catalogName) {
+        return catalogName.equals(TrinoHost.CATALOG) || catalogName.equals(SYSTEM) || isRoot(context.getIdentity());
+    }
+
+    @Override
+    public Set<String> filterCatalogs(SystemSecurityContext context, Set<String> catalogs) {
+        return catalogs.stream()
+                .filter(catalog -> canAccessCatalog(context, catalog))
+                .collect(toImmutableSet());
+    }
+
+    @Override
+    public void checkCanShowSchemas(SystemSecurityContext context, String catalogName) {}
+
+    @Override
+    public Set<String> filterSchemas(SystemSecurityContext context, String catalogName, Set<String> schemaNames) {
+        return schemaNames.stream()
+                .filter(schema -> seesSchema(context, catalogName, schema))
+                .collect(toImmutableSet());
+    }
+
+    @Override
+    public void checkCanShowCreateSchema(SystemSecurityContext context, CatalogSchemaName schema) {
+        checkSchema(context, schema);
+    }
+
+    @Override
+    public void checkCanShowTables(SystemSecurityContext context, CatalogSchemaName schema) {
+        checkSchema(context, schema);
+    }
+
+    @Override
+    public Set<SchemaTableName> filterTables(
+            SystemSecurityContext context, String catalogName, Set<SchemaTableName> tableNames) {
+        return tableNames.stream()
+                .filter(table -> seesTable(context, catalogName, table))
+                .collect(toImmutableSet());
+    }
+
+    @Override
+    public void checkCanShowCreateTable(SystemSecurityContext context, CatalogSchemaTableName table) {
+        checkTable(context, table);
+    }
+
+    @Override
+    public void checkCanShowColumns(SystemSecurityContext context, CatalogSchemaTableName table) {
+        checkTable(context, table);
+    }
+
+    @Override
+    public Map<SchemaTableName, Set<String>> filterColumns(
+            SystemSecurityContext context, String catalogName, Map<SchemaTableName, Set<String>> tableColumns) {
+        return ImmutableMap.copyOf(Maps.filterKeys(tableColumns, table -> seesTable(context, catalogName, table)));
+    }
+
+    @Override
+    public void checkCanSelectFromColumns(
+            SystemSecurityContext context, CatalogSchemaTableName table, Optional<String> branch, Set<String> columns) {
+        checkTable(context, table);
+    }
+
+    /** The procedure itself asks whose query it is. */
+    @Override
+    public void checkCanExecuteProcedure(SystemSecurityContext context, CatalogSchemaRoutineName procedure) {
+        check(
+                procedure.getCatalogName().equals(SYSTEM)
+                        && procedure.getSchemaRoutineName().equals(KILL_QUERY),
+                "Cannot execute procedure " + procedure);
+    }
+
+    @Override
+    public void checkCanShowFunctions(SystemSecurityContext context, CatalogSchemaName schema) {
+        checkSchema(context, schema);
+    }
+
+    @Override
+    public Set<SchemaFunctionName> filterFunctions(
+            SystemSecurityContext context, String catalogName, Set<SchemaFunctionName> functionNames) {
+        return functionNames.stream()
+                .filter(function -> seesSchema(context, catalogName, function.schemaName()))
+                .collect(toImmutableSet());
+    }
+}
