@@ -25,18 +25,21 @@ import picocli.CommandLine.ScopeType;
         name = "o2 bench",
         sortOptions = false,
         abbreviateSynopsis = true,
-        subcommands = {GenerateCommand.class, PlanningCommand.class},
+        subcommands = {GenerateCommand.class, PlanningCommand.class, ColdCommand.class, DashboardsCommand.class},
         description = "Loads the same logs into o2 and its peers, one after another, asks each the same queries,"
                 + " checks the answers and prints the ratios.")
 public final class Bench implements Callable<Integer> {
+    static final int BODY_BYTES = 1_000_000;
+    static final int CONNECTIONS = 4;
+
     @Mixin
     DatasetOptions data = new DatasetOptions();
 
     @Option(names = "--body-bytes", paramLabel = "N", description = "Size of an ingest request (${DEFAULT-VALUE})")
-    int bodyBytes = 1_000_000;
+    int bodyBytes = BODY_BYTES;
 
     @Option(names = "--connections", paramLabel = "N", description = "Ingest requests at a time (${DEFAULT-VALUE})")
-    int connections = 4;
+    int connections = CONNECTIONS;
 
     @Option(names = "--warm-ups", paramLabel = "N", description = "Untimed runs of each query (${DEFAULT-VALUE})")
     int warmUps = 10;

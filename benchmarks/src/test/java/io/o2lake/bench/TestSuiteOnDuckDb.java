@@ -44,7 +44,7 @@ class TestSuiteOnDuckDb {
     @Test
     void expectedAnswersAgreeWithDuckDb() throws Exception {
         assertThat(QueryResult.measure(duckDb, rounds, 1).values())
-                .hasSize(12)
+                .hasSize(16)
                 .allSatisfy(result -> assertThat(result.firstMistake()).isEmpty());
     }
 

@@ -4,8 +4,12 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.o2lake.host.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 
 /**
  * How the commands on a server's machine reach it. The server writes this, owner-only, into its data folder.
@@ -38,6 +42,20 @@ public record LocalServer(
                 ? Optional.empty()
                 : Optional.of(JSON.readValue(Files.readString(folder.localServer()), LocalServer.class))
                         .filter(server -> ProcessHandle.of(server.pid()).isPresent());
+    }
+
+    /** Signs in to SQL as the root user, with more of the driver's properties. */
+    public Connection connect(Map<String, String> more) throws SQLException {
+        Properties properties = new Properties();
+        properties.putAll(more);
+        properties.setProperty("user", user);
+        properties.setProperty("password", secret);
+        properties.setProperty("SSL", "true");
+        properties.setProperty("SSLTrustStorePath", certificate);
+        // The certificate is the very one that the server uses, but an operator's may not name this address.
+        properties.setProperty("SSLVerification", "CA");
+        properties.setProperty("timezone", "UTC");
+        return DriverManager.getConnection(jdbcUrl, properties);
     }
 
     public void announce(DataFolder folder) throws IOException {

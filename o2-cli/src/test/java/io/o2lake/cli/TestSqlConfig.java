@@ -12,14 +12,25 @@ import org.junit.jupiter.api.Test;
 final class TestSqlConfig {
     @Test
     void testDefaults() {
-        assertRecordedDefaults(
-                recordDefaults(SqlConfig.class).setCertificate(null).setKey(null));
+        assertRecordedDefaults(recordDefaults(SqlConfig.class)
+                .setCertificate(null)
+                .setKey(null)
+                .setWarmUpRounds(100));
     }
 
     @Test
     void testMapping() {
         assertFullMapping(
-                Map.of("sql.tls.certificate", "/tls/chain.pem", "sql.tls.key", "/tls/key.pem"),
-                new SqlConfig().setCertificate(Path.of("/tls/chain.pem")).setKey(Path.of("/tls/key.pem")));
+                Map.of(
+                        "sql.tls.certificate",
+                        "/tls/chain.pem",
+                        "sql.tls.key",
+                        "/tls/key.pem",
+                        "sql.warm-up-rounds",
+                        "3"),
+                new SqlConfig()
+                        .setCertificate(Path.of("/tls/chain.pem"))
+                        .setKey(Path.of("/tls/key.pem"))
+                        .setWarmUpRounds(3));
     }
 }

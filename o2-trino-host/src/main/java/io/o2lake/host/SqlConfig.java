@@ -3,6 +3,7 @@ package io.o2lake.host;
 import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
 import jakarta.validation.constraints.AssertTrue;
+import jakarta.validation.constraints.Min;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public class SqlConfig {
     private @Nullable Path certificate;
     private @Nullable Path key;
+    private int warmUpRounds = 100;
 
     public Optional<Path> getCertificate() {
         return Optional.ofNullable(certificate);
@@ -30,6 +32,19 @@ public class SqlConfig {
     @ConfigDescription("Unencrypted PEM private key of that certificate")
     public SqlConfig setKey(@Nullable Path key) {
         this.key = key;
+        return this;
+    }
+
+    @Min(0)
+    public int getWarmUpRounds() {
+        return warmUpRounds;
+    }
+
+    @Config("sql.warm-up-rounds")
+    @ConfigDescription(
+            "Rounds of small queries at the start: one before the server is ready, the rest while it is idle")
+    public SqlConfig setWarmUpRounds(int warmUpRounds) {
+        this.warmUpRounds = warmUpRounds;
         return this;
     }
 

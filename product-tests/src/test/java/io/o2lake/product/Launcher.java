@@ -48,6 +48,7 @@ final class Launcher {
         builder.environment().put("MAVEN_OPTS", "-XX:PackageTheProductBeforeItsTests");
         // These processes end before the optimizing compiler would pay for itself.
         builder.environment().put("O2_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+        builder.environment().put("O2_SQL_WARM_UP_ROUNDS", "0");
         return builder;
     }
 

@@ -72,8 +72,10 @@ final class TestStartAndStop {
     void testSigtermPublishesEverything() throws Exception {
         Map<String, String> root =
                 Map.of("ZO_ROOT_USER_EMAIL", "ops@example.org", "ZO_ROOT_USER_PASSWORD", "given pass:word");
-        try (ServerProcess server = new ServerProcess(folder, root, "--set", "ingester.flush-age=1h")) {
+        try (ServerProcess server =
+                new ServerProcess(folder, root, "--set", "ingester.flush-age=1h", "--set", "sql.warm-up-rounds=1")) {
             server.start();
+            assertWarmedUp(server, "system.runtime.queries");
             server.ingest("first", "{\"n\":1} {\"n\":2}");
             server.ingest("second", "{\"n\":3}");
             assertThat(server.dataFiles()).isEmpty();
@@ -87,8 +89,16 @@ final class TestStartAndStop {
             assertThat(server.run("sql", "SELECT 1").errors()).hasLineCount(1).contains("No server is ready");
 
             server.start();
+            assertWarmedUp(server, "\"first\"");
             assertThat(server.column("SELECT n FROM first UNION ALL SELECT n FROM second"))
                     .containsExactlyInAnyOrder(1L, 2L, 3L);
         }
+    }
+
+    private static void assertWarmedUp(ServerProcess server, String table) throws Exception {
+        assertThat(server.column(
+                        "SELECT query FROM system.runtime.queries WHERE source = 'warm-up' AND error_code IS NULL"))
+                .hasSize(5)
+                .allMatch(query -> query.toString().contains(table));
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.collect.Streams;
 import io.o2lake.ingester.TestingLake;
+import io.trino.spi.StandardErrorCode;
 import io.trino.testing.BaseConnectorSmokeTest;
 import io.trino.testing.DistributedQueryRunner;
 import io.trino.testing.QueryRunner;
@@ -99,5 +100,83 @@ final class TestLakeConnectorSmokeTest extends BaseConnectorSmokeTest {
         assertThat(query("SELECT count(*) FROM region"))
                 .matches("VALUES BIGINT '5'")
                 .isFullyPushedDown();
+    }
+
+    // Trino skips these for a connector that cannot write. Here each shows that the write is refused.
+
+    @Test
+    @Override
+    public void testDeleteAllDataFromTable() {
+        assertRefused("DELETE FROM nation");
+    }
+
+    @Test
+    @Override
+    public void testRowLevelDelete() {
+        assertRefused("DELETE FROM nation WHERE regionkey = 2");
+    }
+
+    @Test
+    @Override
+    public void verifySupportsDeleteDeclaration() {
+        assertRefused("DELETE FROM region");
+    }
+
+    @Test
+    @Override
+    public void verifySupportsRowLevelDeleteDeclaration() {
+        assertRefused("DELETE FROM region WHERE regionkey = 2");
+    }
+
+    @Test
+    @Override
+    public void testUpdate() {
+        assertRefused("UPDATE nation SET name = 'x' WHERE regionkey = 2");
+    }
+
+    @Test
+    @Override
+    public void verifySupportsUpdateDeclaration() {
+        assertRefused("UPDATE region SET name = 'x'");
+    }
+
+    @Test
+    @Override
+    public void verifySupportsRowLevelUpdateDeclaration() {
+        assertRefused("UPDATE region SET regionkey = regionkey * 2 WHERE regionkey = 2");
+    }
+
+    @Test
+    @Override
+    public void testRenameTableAcrossSchemas() {
+        assertRefused("ALTER TABLE nation RENAME TO other.nation");
+    }
+
+    @Test
+    @Override
+    public void testCreateSchemaWithNonLowercaseOwnerName() {
+        assertRefused("CREATE SCHEMA other AUTHORIZATION \"ADMIN\"");
+    }
+
+    @Test
+    @Override
+    public void testCommentView() {
+        assertRefused("CREATE VIEW names COMMENT 'x' AS SELECT name FROM nation");
+    }
+
+    @Test
+    @Override
+    public void testCommentViewColumn() {
+        assertRefused("COMMENT ON COLUMN nation.name IS 'x'");
+    }
+
+    @Test
+    @Override
+    public void testCommentMaterializedViewColumn() {
+        assertRefused("CREATE MATERIALIZED VIEW names COMMENT 'x' AS SELECT name FROM nation");
+    }
+
+    private void assertRefused(String write) {
+        assertThat(query(write)).failure().hasErrorCode(StandardErrorCode.NOT_SUPPORTED);
     }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A data set as NDJSON, cut into request bodies. Several threads may take bodies; each is handed out once. */
 public final class NdjsonBodies {
     /** @param ndjsonBytes the size without the prefixes, which is the same for every store */
-    public record Body(byte[] bytes, int records, long ndjsonBytes) {}
+    public record Body(byte[] bytes, long firstIndex, int records, long ndjsonBytes) {}
 
     private static final JsonFactory JSON = new JsonFactory();
     private static final int FILE_WRITE_BYTES = 1 << 20;
@@ -50,7 +50,9 @@ public final class NdjsonBodies {
             }
         }
         long prefixBytes = (long) records * recordPrefix.getBytes(UTF_8).length;
-        return records == 0 ? null : new Body(buffer.toByteArray(), records, buffer.size() - prefixBytes);
+        return records == 0
+                ? null
+                : new Body(buffer.toByteArray(), nextIndex - records, records, buffer.size() - prefixBytes);
     }
 
     private static void write(LogRecord record, JsonGenerator json) throws IOException {

@@ -54,6 +54,16 @@ final class Http implements AutoCloseable {
                 .build());
     }
 
+    /** Adds up the samples of a Prometheus page whose lines start so. */
+    double sumOfMetric(String prefix) throws IOException, InterruptedException {
+        return call("GET", "/metrics")
+                .lines()
+                .filter(line -> line.startsWith(prefix))
+                .map(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
+                .reduce(Double::sum)
+                .orElseThrow(() -> new IOException(server + " has no metric " + prefix));
+    }
+
     JsonNode callJson(String method, String path, String json) throws IOException, InterruptedException {
         return JSON.readTree(call(method, path, "application/json", json.getBytes(UTF_8)));
     }

@@ -40,7 +40,8 @@ public final class O2Server implements AutoCloseable {
     private final Path folder;
     private final int sqlPort;
     private final Http http;
-    private final Process process;
+    private final ProcessBuilder launcher;
+    private volatile Process process;
 
     private O2Server(Launch launch) throws IOException {
         keepData = launch.keepData();
@@ -63,12 +64,11 @@ public final class O2Server implements AutoCloseable {
         command.addAll(List.of("--set", "compactor.delete-grace=0s"));
         launch.settings().forEach(setting -> command.addAll(List.of("--set", setting)));
 
-        ProcessBuilder builder =
-                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log().toFile());
-        builder.environment().put("ZO_ROOT_USER_EMAIL", USER);
-        builder.environment().put("ZO_ROOT_USER_PASSWORD", password);
+        launcher = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log().toFile());
+        launcher.environment().put("ZO_ROOT_USER_EMAIL", USER);
+        launcher.environment().put("ZO_ROOT_USER_PASSWORD", password);
         try {
-            process = builder.start();
+            process = launcher.start();
         } catch (IOException e) {
             Folders.delete(folder);
             throw e;
@@ -87,6 +87,14 @@ public final class O2Server implements AutoCloseable {
             server.close();
             throw e;
         }
+    }
+
+    /** Leaves every cache empty. */
+    void restart() throws IOException, InterruptedException {
+        process.destroy();
+        process.waitFor();
+        process = launcher.start();
+        awaitReady();
     }
 
     Http http() {

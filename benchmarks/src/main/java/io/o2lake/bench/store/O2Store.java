@@ -1,11 +1,15 @@
 package io.o2lake.bench.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import io.o2lake.bench.data.NdjsonBodies.Body;
 import io.o2lake.bench.suite.Query;
 import io.o2lake.bench.suite.Row;
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -16,7 +20,8 @@ public final class O2Store implements Store {
 
     private final Loader loader;
     private final O2Server server;
-    private final Connection connection;
+    private final RangeSet<Long> acknowledged = TreeRangeSet.create();
+    private Connection connection;
 
     public O2Store(O2Server.Launch launch, Loader loader) throws IOException, SQLException, InterruptedException {
         this.loader = loader;
@@ -46,6 +51,38 @@ public final class O2Store implements Store {
         JsonNode reply = Http.JSON.readTree(server.http().call("POST", INGEST_PATH, Http.NDJSON_TYPE, body.bytes()));
         if (reply.at("/status/0/successful").asInt() != body.records()) {
             throw new IOException("sent %s records, but the reply is %s".formatted(body.records(), reply));
+        }
+        synchronized (acknowledged) {
+            acknowledged.add(Range.closedOpen(body.firstIndex(), body.firstIndex() + body.records()));
+        }
+    }
+
+    /** How many records, from the first on, have all been acknowledged. */
+    public long acknowledgedRecords() {
+        synchronized (acknowledged) {
+            Range<Long> first = acknowledged.rangeContaining(0L);
+            return first == null ? 0 : first.upperEndpoint();
+        }
+    }
+
+    /** Leaves every cache empty. */
+    public void restart() throws IOException, SQLException, InterruptedException {
+        connection.close();
+        server.restart();
+        connection = server.connect();
+    }
+
+    public long metric(String name) throws IOException, InterruptedException {
+        return (long) server.http().sumOfMetric(name + " ");
+    }
+
+    /** Data files and sidecars, wherever they lie. */
+    public long streamBytes() throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet sum = statement.executeQuery(
+                        "SELECT sum(compressed_size + index_size) FROM \"%s$files\"".formatted(SqlDialect.TABLE))) {
+            sum.next();
+            return sum.getLong(1);
         }
     }
 

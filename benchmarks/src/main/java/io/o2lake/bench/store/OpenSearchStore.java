@@ -1,5 +1,11 @@
 package io.o2lake.bench.store;
 
+import static io.o2lake.bench.suite.Query.Shape.COUNT;
+import static io.o2lake.bench.suite.Query.Shape.NEWEST;
+import static io.o2lake.bench.suite.Query.Shape.PERCENTILE_BY_SERVICE;
+import static io.o2lake.bench.suite.Query.Shape.PER_MINUTE;
+import static io.o2lake.bench.suite.Query.Shape.TOP_PODS;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.o2lake.bench.data.NdjsonBodies.Body;
 import io.o2lake.bench.suite.Condition;
@@ -105,6 +111,10 @@ public final class OpenSearchStore extends PeerStore {
                         case Condition.Prefix(String start) -> clause("prefix", "message", start);
                         case Condition.Substring(String text) -> clause("wildcard", "message", "*" + text + "*");
                         case Condition.Level(String level) -> clause("term", "level", level);
+                        case Condition.FromService(String name) -> clause("term", "service", name);
+                        case Condition.FromPod(String name) -> clause("term", "kubernetes.pod_name", name);
+                        case Condition.SlowerThan(int millis) ->
+                            "{\"range\": {\"duration_ms\": {\"gt\": %s}}}".formatted(millis);
                         case Condition.TraceId(String id) -> clause("term", "trace_id", id);
                     });
         }

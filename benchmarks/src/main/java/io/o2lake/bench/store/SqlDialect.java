@@ -1,5 +1,10 @@
 package io.o2lake.bench.store;
 
+import static io.o2lake.bench.suite.Query.Shape.COUNT;
+import static io.o2lake.bench.suite.Query.Shape.NEWEST;
+import static io.o2lake.bench.suite.Query.Shape.PERCENTILE_BY_SERVICE;
+import static io.o2lake.bench.suite.Query.Shape.PER_MINUTE;
+import static io.o2lake.bench.suite.Query.Shape.TOP_PODS;
 import static java.time.ZoneOffset.UTC;
 
 import io.o2lake.bench.suite.Condition;
@@ -118,6 +123,9 @@ enum SqlDialect {
             case Condition.Prefix(String start) -> hasPrefix(start);
             case Condition.Substring(String text) -> "message LIKE '%" + text + "%'";
             case Condition.Level(String level) -> "level = '%s'".formatted(level);
+            case Condition.FromService(String name) -> "service = '%s'".formatted(name);
+            case Condition.FromPod(String name) -> "kubernetes_pod_name = '%s'".formatted(name);
+            case Condition.SlowerThan(int millis) -> "duration_ms > " + millis;
             case Condition.TraceId(String id) -> "trace_id = '%s'".formatted(id);
         };
     }

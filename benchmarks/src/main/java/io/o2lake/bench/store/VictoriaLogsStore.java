@@ -1,5 +1,10 @@
 package io.o2lake.bench.store;
 
+import static io.o2lake.bench.suite.Query.Shape.COUNT;
+import static io.o2lake.bench.suite.Query.Shape.NEWEST;
+import static io.o2lake.bench.suite.Query.Shape.PERCENTILE_BY_SERVICE;
+import static io.o2lake.bench.suite.Query.Shape.PER_MINUTE;
+import static io.o2lake.bench.suite.Query.Shape.TOP_PODS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
 
@@ -22,7 +27,7 @@ public final class VictoriaLogsStore extends PeerStore {
 
     public VictoriaLogsStore(Peer peer, Loader loader) throws IOException, InterruptedException {
         super(peer, loader);
-        if (sumOfMetric("vl_storage_rows{") > 0) {
+        if (http.sumOfMetric("vl_storage_rows{") > 0) {
             throw new IOException("VictoriaLogs already holds data; start it on an empty folder");
         }
     }
@@ -32,7 +37,7 @@ public final class VictoriaLogsStore extends PeerStore {
         long ndjsonBytes = loader.load("", body -> http.call("POST", INGEST_PATH, Http.NDJSON_TYPE, body.bytes()));
         http.call("POST", "/internal/force_flush");
         // Its replies are 200 even when it drops records.
-        if (sumOfMetric("vl_rows_dropped_total{") > 0) {
+        if (http.sumOfMetric("vl_rows_dropped_total{") > 0) {
             throw new IOException("VictoriaLogs dropped records; its -retentionPeriod must cover the data");
         }
         return ndjsonBytes;
@@ -41,7 +46,8 @@ public final class VictoriaLogsStore extends PeerStore {
     /** A forced flush makes rows searchable; they reach the disk some seconds later. */
     @Override
     public boolean hasBackgroundWork() throws IOException, InterruptedException {
-        return sumOfMetric("vl_active_merges{") > 0 || sumOfMetric("vl_storage_rows{type=\"storage/inmemory\"}") > 0;
+        return http.sumOfMetric("vl_active_merges{") > 0
+                || http.sumOfMetric("vl_storage_rows{type=\"storage/inmemory\"}") > 0;
     }
 
     @Override
@@ -73,6 +79,9 @@ public final class VictoriaLogsStore extends PeerStore {
                         case Condition.Prefix(String start) -> start + "*";
                         case Condition.Substring(String text) -> "~\"" + text + "\"";
                         case Condition.Level(String level) -> "level:=" + level;
+                        case Condition.FromService(String name) -> "{service=\"%s\"}".formatted(name);
+                        case Condition.FromPod(String name) -> "{%s=\"%s\"}".formatted(POD, name);
+                        case Condition.SlowerThan(int millis) -> "duration_ms:>" + millis;
                         case Condition.TraceId(String id) -> "trace_id:=" + id;
                     });
         }
@@ -107,14 +116,5 @@ public final class VictoriaLogsStore extends PeerStore {
 
     private static Instant time(JsonNode line) {
         return Instant.parse(line.path("_time").asText());
-    }
-
-    private double sumOfMetric(String prefix) throws IOException, InterruptedException {
-        return http.call("GET", "/metrics")
-                .lines()
-                .filter(line -> line.startsWith(prefix))
-                .map(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
-                .reduce(Double::sum)
-                .orElseThrow(() -> new IOException("VictoriaLogs has no metric " + prefix));
     }
 }

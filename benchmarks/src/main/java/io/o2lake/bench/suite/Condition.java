@@ -34,6 +34,27 @@ public sealed interface Condition {
         }
     }
 
+    record FromService(String name) implements Condition {
+        @Override
+        public boolean matches(LogRecord record) {
+            return name.equals(record.pod().service().name());
+        }
+    }
+
+    record FromPod(String name) implements Condition {
+        @Override
+        public boolean matches(LogRecord record) {
+            return name.equals(record.pod().name());
+        }
+    }
+
+    record SlowerThan(int millis) implements Condition {
+        @Override
+        public boolean matches(LogRecord record) {
+            return record.durationMillis() != null && record.durationMillis() > millis;
+        }
+    }
+
     record TraceId(String id) implements Condition {
         @Override
         public boolean matches(LogRecord record) {

@@ -5,6 +5,7 @@ import static io.o2lake.bench.suite.Query.Shape.NEWEST;
 import static io.o2lake.bench.suite.Query.Shape.PERCENTILE_BY_SERVICE;
 import static io.o2lake.bench.suite.Query.Shape.PER_MINUTE;
 import static io.o2lake.bench.suite.Query.Shape.TOP_PODS;
+import static java.util.Objects.requireNonNull;
 
 import io.o2lake.bench.data.Dataset;
 import io.o2lake.bench.data.LogRecord;
@@ -18,11 +19,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** The twelve queries. */
+/** The queries that an on-call engineer would ask. */
 public final class Suite {
     /** How far the bounds move into the data, at each end, over all the rounds. */
     private static final Duration BOUNDS_TRAVEL = Duration.ofMinutes(5);
+
+    private static final int SLOW_MILLIS = 1000;
 
     private Suite() {}
 
@@ -35,14 +39,40 @@ public final class Suite {
             Instant from = dataset.start().plusMillis(round * stepMillis);
             Instant to = dataset.end().minusMillis(round * stepMillis);
             long tenth = dataset.records() / 10;
-            String traceId = traceIdFrom(dataset, tenth + 8 * tenth * round / count);
-            rounds.add(queries(from, to, traceId).stream().map(Expected::of).toList());
+            LogRecord traced = tracedFrom(dataset, tenth + 8 * tenth * round / count);
+            rounds.add(queries(from, to, traced).stream().map(Expected::of).toList());
         }
         Expected.computeAll(dataset, rounds.stream().flatMap(List::stream).toList());
         return rounds;
     }
 
-    private static List<Query> queries(Instant from, Instant to, String traceId) {
+    /** The panels of a dashboard over the half hour before each time. */
+    public static List<List<Expected>> dashboards(Dataset dataset, List<Instant> times) {
+        List<List<Expected>> views = times.stream()
+                .map(to -> {
+                    Instant from = to.minus(Duration.ofMinutes(30));
+                    List<Condition> errors = List.of(new Level("error"));
+                    return Stream.of(
+                                    new Query("count", COUNT, from, to, List.of()),
+                                    new Query("newest 100", NEWEST, from, to, List.of()),
+                                    new Query("per-minute histogram", PER_MINUTE, from, to, List.of()),
+                                    new Query(
+                                            "histogram of a token",
+                                            PER_MINUTE,
+                                            from,
+                                            to,
+                                            List.of(new Token(SearchWords.FAILURE))),
+                                    new Query("top 10 pods by errors", TOP_PODS, from, to, errors),
+                                    new Query("p99 by service", PERCENTILE_BY_SERVICE, from, to, List.of()))
+                            .map(Expected::of)
+                            .toList();
+                })
+                .toList();
+        Expected.computeAll(dataset, views.stream().flatMap(List::stream).toList());
+        return views;
+    }
+
+    private static List<Query> queries(Instant from, Instant to, LogRecord traced) {
         Condition errors = new Level("error");
         List<Condition> twoTokens = List.of(new Token(SearchWords.FIRST_OF_TWO), new Token(SearchWords.SECOND_OF_TWO));
         List<Condition> failures = List.of(new Token(SearchWords.FAILURE), errors);
@@ -55,18 +85,33 @@ public final class Suite {
                 new Query("two tokens, newest 100", NEWEST, from, to, twoTokens),
                 new Query("prefix count", COUNT, from, to, List.of(new Prefix(SearchWords.PREFIX))),
                 new Query("substring count", COUNT, from, to, List.of(new Substring(SearchWords.SUBSTRING))),
-                new Query("id lookup", NEWEST, from, to, List.of(new TraceId(traceId))),
+                new Query("id lookup", NEWEST, from, to, List.of(new TraceId(requireNonNull(traced.traceId())))),
                 new Query("per-minute histogram", PER_MINUTE, from, to, List.of()),
                 new Query("histogram, token and level", PER_MINUTE, from, to, failures),
                 new Query("top 10 pods by errors", TOP_PODS, from, to, List.of(errors)),
-                new Query("p99 by service, one hour", PERCENTILE_BY_SERVICE, hourBefore, to, List.of()));
+                new Query("p99 by service, one hour", PERCENTILE_BY_SERVICE, hourBefore, to, List.of()),
+                new Query(
+                        "one pod, newest 100",
+                        NEWEST,
+                        from,
+                        to,
+                        List.of(new Condition.FromPod(traced.pod().name()))),
+                new Query(
+                        "slow requests, newest 100", NEWEST, from, to, List.of(new Condition.SlowerThan(SLOW_MILLIS))),
+                new Query(
+                        "one service's histogram",
+                        PER_MINUTE,
+                        from,
+                        to,
+                        List.of(new Condition.FromService(traced.pod().service().name()))),
+                new Query("top 10 pods under a prefix", TOP_PODS, from, to, List.of(new Prefix(SearchWords.PREFIX))));
     }
 
-    private static String traceIdFrom(Dataset dataset, long firstIndex) {
+    private static LogRecord tracedFrom(Dataset dataset, long firstIndex) {
         for (long index = firstIndex; index < dataset.records(); index++) {
             LogRecord record = dataset.record(index);
             if (record.traceId() != null) {
-                return record.traceId();
+                return record;
             }
         }
         throw new IllegalStateException("no trace id from record " + firstIndex + " on");

@@ -13,11 +13,9 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -53,26 +51,8 @@ public final class SqlCommand implements Callable<Integer> {
                     "The server in %s takes no queries: name a coordinator's folder".formatted(folder.root()));
         }
         String sql = query.equals("-") ? new String(System.in.readAllBytes(), UTF_8) : query;
-        Properties properties = new Properties();
-        properties.putAll(Map.of(
-                "user",
-                server.user(),
-                "password",
-                server.secret(),
-                "SSL",
-                "true",
-                "SSLTrustStorePath",
-                server.certificate(),
-                // The certificate is the very one that the server uses, but an operator's may not name this address.
-                "SSLVerification",
-                "CA",
-                "timezone",
-                "UTC",
-                "schema",
-                org,
-                "sessionProperties",
-                TrinoHost.CATALOG + ".allow_partial_results:" + partial));
-        try (Connection connection = DriverManager.getConnection(server.jdbcUrl(), properties);
+        try (Connection connection = server.connect(Map.of(
+                        "schema", org, "sessionProperties", TrinoHost.CATALOG + ".allow_partial_results:" + partial));
                 Statement statement = connection.createStatement();
                 Writer out =
                         new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8))) {

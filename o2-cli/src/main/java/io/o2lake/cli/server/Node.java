@@ -130,6 +130,9 @@ final class Node {
                 lake,
                 new Nodes.Node(UUID.randomUUID().toString(), role.toString(), url, workerUrl),
                 trino.filter(_ -> role.includes(Role.COORDINATOR)).map(own -> own::announce)));
+        if (role.includes(Role.COORDINATOR) && settings.sql().getWarmUpRounds() > 0) {
+            keep(new WarmUp(server, lake.catalog(), settings.sql().getWarmUpRounds()));
+        }
         server.announce(folder);
         started.push(() -> Files.deleteIfExists(folder.localServer()));
         ready = true;

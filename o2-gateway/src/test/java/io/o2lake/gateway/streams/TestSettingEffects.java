@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.airlift.units.DataSize;
 import io.o2lake.catalog.FileKey;
 import io.o2lake.catalog.Snapshot;
 import io.o2lake.format.column.ColumnType;
+import io.o2lake.lake.Lake;
+import io.o2lake.lake.cache.CacheConfig;
+import io.o2lake.lake.cache.Caches;
 import io.o2lake.lake.scan.Column;
 import io.o2lake.lake.scan.Filter;
 import io.o2lake.lake.scan.Scan;
@@ -90,7 +94,8 @@ class TestSettingEffects extends ServedLake {
     @Test
     void indexesSpareMostOfTheBytes() throws Exception {
         Random random = new Random(1);
-        List<String> ids = Stream.generate(() -> new UUID(random.nextLong(), random.nextLong()).toString())
+        // With a space in them they are not taken for ids, which get a bloom filter unasked.
+        List<String> ids = Stream.generate(() -> "order " + new UUID(random.nextLong(), random.nextLong()))
                 .limit(ROWS + 1)
                 .toList();
         Map<String, String> streams = Map.of(
@@ -124,10 +129,18 @@ class TestSettingEffects extends ServedLake {
 
     /** Once the footers are in the cache. */
     private long bytesRead(String stream, Filter filter, int expectedRows) throws IOException {
-        select(stream, filter);
+        Lake reading = lake.lake()
+                .withCaches(Caches.create(
+                        new CacheConfig().setPageSize(DataSize.ofBytes(0)).setResultSize(DataSize.ofBytes(0)),
+                        Optional.empty()));
+        bytesRead(reading, stream, filter, expectedRows);
+        return bytesRead(reading, stream, filter, expectedRows);
+    }
+
+    private long bytesRead(Lake reading, String stream, Filter filter, int expectedRows) throws IOException {
         Snapshot snapshot = lake.snapshot(stream);
         try (Scan scan = new Scan(
-                lake.lake(),
+                reading,
                 lake,
                 new ScanSpec(snapshot, filter, List.of(), false),
                 ScanPlanner.plan(lake.lake().catalog(), snapshot, filter))) {
