@@ -1,4 +1,8 @@
 package io.o2lake.bench;
+import com.google.common.base.Stopwatch;
+import io.o2lake.bench.suite.Query;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -41,8 +45,8 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--connections", paramLabel = "N", description = "Ingest requests at a time (${DEFAULT-VALUE})")
     int connections = CONNECTIONS;
 
-    @Option(names = "--warm-ups", paramLabel = "N", description = "Untimed runs of each query (${DEFAULT-VALUE})")
-    int warmUps = 10;
+    @Option(names = "--warm-up", paramLabel = "SECONDS", description = "How long each store runs the suite before it is timed (${DEFAULT-VALUE})")
+int warmUpSeconds = 90;
 
     @Option(names = "--runs", paramLabel = "N", description = "Timed runs of each query (${DEFAULT-VALUE})")
     int runs = 11;
@@ -69,7 +73,7 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        checkArgument(runs > 0 && warmUps >= 0, "--runs must be positive, and --warm-ups cannot be negative");
+        checkArgument(runs > 0 && warmUpSeconds >= 0, "--runs must be positive, and --warm-up cannot be negative");
         Dataset dataset = data.dataset();
         Map<StoreName, Callable<Store>> openers = stores.openers(new Loader(dataset, bodyBytes, connections));
         List<List<Expected>> rounds = skipQueries ? List.of() : expectedAnswers(dataset);
@@ -81,15 +85,14 @@ public final class Bench implements Callable<Integer> {
             StoreName name = entry.getKey();
             System.err.println(name + ": starting");
             try (Store store = entry.getValue().call()) {
-                StoreResult result = measure(name, store, rounds);
+                StoreResult result = measure(name, store, dataset, rounds);
                 results.add(result);
                 failed |= name == StoreName.O2 && result.hasWrongAnswer();
                 if (!rounds.isEmpty() && store.turnOffResultCache()) {
                     uncached = new StoreResult(
                             name,
                             result.load(),
-                            QueryResult.measure(store, rounds, warmUps),
-                            store.process().peakResidentBytes());
+                            QueryResult.measure(store, rounds), store.process().peakResidentBytes());
                     failed |= uncached.hasWrongAnswer();
                 }
             } catch (Exception e) {
@@ -111,14 +114,18 @@ public final class Bench implements Callable<Integer> {
 
     private List<List<Expected>> expectedAnswers(Dataset dataset) {
         System.err.println("working out the expected answers");
-        return Suite.rounds(dataset, warmUps + runs);
+        return Suite.rounds(dataset, runs);
     }
 
-    private StoreResult measure(StoreName name, Store store, List<List<Expected>> rounds) throws Exception {
+    private StoreResult measure(StoreName name, Store store, Dataset dataset, List<List<Expected>> rounds) throws Exception {
         System.err.println(name + ": loading, process " + store.process().pid());
         LoadCost load = LoadCost.measure(store);
         System.err.println(name + ": loaded in " + load.elapsed().toSeconds() + " s");
-        Map<String, QueryResult> queries = QueryResult.measure(store, rounds, warmUps);
+        RandomGenerator random = new SplittableRandom(data.seed);
+for (Stopwatch warming = Stopwatch.createStarted(); !skipQueries && warming.elapsed().toSeconds() < warmUpSeconds; ) {
+for (Query query : Suite.anyRound(dataset, random)) { store.answer(query); }
+}
+Map<String, QueryResult> queries = QueryResult.measure(store, rounds);
         return new StoreResult(name, load, queries, store.process().peakResidentBytes());
     }
 }

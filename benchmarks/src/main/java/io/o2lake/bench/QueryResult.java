@@ -17,19 +17,15 @@ final class QueryResult {
     private final List<Double> millis = new ArrayList<>();
     private final List<String> mistakes = new ArrayList<>();
 
-    /** Returns the results by query name, in the suite's order. Warm-up rounds are checked, but not timed. */
-    static Map<String, QueryResult> measure(Store store, List<List<Expected>> rounds, int warmUps)
+    /** Returns the results by query name, in the suite's order.  */
+    static Map<String, QueryResult> measure(Store store, List<List<Expected>> rounds)
             throws IOException, SQLException, InterruptedException {
         Map<String, QueryResult> results = new LinkedHashMap<>();
-        for (int round = 0; round < rounds.size(); round++) {
-            for (Expected expected : rounds.get(round)) {
+        for (List<Expected> round : rounds) { for (Expected expected : round) {
                 QueryResult result = results.computeIfAbsent(expected.query().name(), _ -> new QueryResult());
                 long startNanos = System.nanoTime();
                 List<Row> answer = store.answer(expected.query());
-                long elapsedNanos = System.nanoTime() - startNanos;
-                if (round >= warmUps) {
-                    result.millis.add(elapsedNanos / 1e6);
-                }
+                result.millis.add((System.nanoTime() - startNanos) / 1e6);
                 expected.findMistake(answer)
                         .ifPresent(mistake -> result.mistakes.add(mistake + ", for " + expected.query()));
             }

@@ -43,7 +43,7 @@ class TestSuiteOnDuckDb {
 
     @Test
     void expectedAnswersAgreeWithDuckDb() throws Exception {
-        assertThat(QueryResult.measure(duckDb, rounds, 1).values())
+        assertThat(QueryResult.measure(duckDb, rounds).values())
                 .hasSize(16)
                 .allSatisfy(result -> assertThat(result.firstMistake()).isEmpty());
     }
@@ -76,8 +76,8 @@ class TestSuiteOnDuckDb {
     @Test
     void theReportMarksAStoreThatHoldsOtherData() throws Exception {
         List<List<Expected>> otherRounds = Suite.rounds(new Dataset(2, RECORDS, END, null), 1);
-        StoreResult wrong = result(StoreName.O2, 10, QueryResult.measure(duckDb, otherRounds, 0));
-        StoreResult right = result(StoreName.DUCKDB, 40, QueryResult.measure(duckDb, rounds, 0));
+        StoreResult wrong = result(StoreName.O2, 10, QueryResult.measure(duckDb, otherRounds));
+        StoreResult right = result(StoreName.DUCKDB, 40, QueryResult.measure(duckDb, rounds));
         assertThat(wrong.hasWrongAnswer()).isTrue();
         assertThat(Report.render(RECORDS, List.of(wrong, right)))
                 .contains("WRONG: o2, newest 100")

@@ -15,7 +15,7 @@ final class TestSqlConfig {
         assertRecordedDefaults(recordDefaults(SqlConfig.class)
                 .setCertificate(null)
                 .setKey(null)
-                .setWarmUpRounds(100));
+                .setWarmUpRounds(50));
     }
 
     @Test

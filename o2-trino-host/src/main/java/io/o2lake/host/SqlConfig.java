@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public class SqlConfig {
     private @Nullable Path certificate;
     private @Nullable Path key;
-    private int warmUpRounds = 100;
+    private int warmUpRounds = 50;
 
     public Optional<Path> getCertificate() {
         return Optional.ofNullable(certificate);
@@ -42,7 +42,7 @@ public class SqlConfig {
 
     @Config("sql.warm-up-rounds")
     @ConfigDescription(
-            "Rounds of small queries at the start: one before the server is ready, the rest while it is idle")
+            "Rounds of small queries at the start: one before the server is ready, the rest after")
     public SqlConfig setWarmUpRounds(int warmUpRounds) {
         this.warmUpRounds = warmUpRounds;
         return this;

@@ -154,7 +154,10 @@ public final class TrinoHost {
         properties.put("query.max-memory-per-node", Runtime.getRuntime().maxMemory() * 2 / 5 + "B");
         properties.put("query.max-history", "50");
         properties.put("query.min-expire-age", "1m");
-        properties.putAll(options.overrides());
+        // A small query is mostly Trino's calls to itself, which these make fewer and cheaper.
+properties.put("exchange.acknowledge-pages", "false");
+properties.put("internal-communication.http2.enabled", "false");
+properties.putAll(options.overrides());
         return write(folder.resolve("config.properties"), properties);
     }
 

@@ -116,7 +116,7 @@ final class TestCluster {
         for (ServerProcess daemon : cluster.processes()) {
             ServerProcess.succeed(daemon.send(daemon.anonymousRequest("/healthz")));
             Set<String> names = daemon.metrics().keySet();
-            assertThat(names).contains("o2_index_cache_hits_total");
+            assertThat(names.contains("o2_index_cache_hits_total")).isEqualTo(daemon.equals(coordinator) || daemon.equals(cluster.worker));
             for (String name : List.of("o2_ingest_rows_accepted_total", "o2_wal_bytes", "o2_publication_lag_seconds")) {
                 assertThat(names.contains(name)).as(name).isEqualTo(cluster.ingesters.contains(daemon));
             }

@@ -1,4 +1,6 @@
 package io.o2lake.cli.server;
+import java.util.HashMap;
+import java.util.Map;
 
 import io.o2lake.catalog.Authenticator;
 import io.o2lake.catalog.ClusterTokens;
@@ -118,7 +120,7 @@ final class Node {
                             certificate,
                             secret,
                             folder.run().resolve("trino"),
-                            settings.trino()),
+                            trinoProperties()),
                     lake,
                     freshRows,
                     authenticator));
@@ -138,7 +140,16 @@ final class Node {
         ready = true;
     }
 
-    private Lake openLake() throws IOException {
+    private Map<String, String> trinoProperties() {
+Map<String, String> properties = new HashMap<>(settings.trino());
+if (role == Role.ALL) {
+// With no workers to share a sort, its two further stages only cost time.
+properties.putIfAbsent("distributed-sort", "false");
+}
+return properties;
+}
+
+private Lake openLake() throws IOException {
         boolean alone = settings.catalog().getUrl().isEmpty();
         if (alone) {
             Ballast ballast = new Ballast(folder.ballast(), new Disk(folder.root(), settings.lake()));
