@@ -22,7 +22,7 @@ import picocli.CommandLine.Mixin;
         name = "cold",
         description = "Loads a bucket, and prints what each search fetches from it just after a restart.")
 final class ColdCommand implements Callable<Integer> {
-    private static final Set<String> SEARCHES = Set.of("rare token", "id lookup", "newest 100");
+    private static final Set<String> SEARCHES = Set.of("rare token", "id lookup", "prefix count", "newest 100");
 
     @Mixin
     OwnServerOptions server = new OwnServerOptions();

@@ -35,7 +35,8 @@ public final class DataFile {
     static final String VERSION_KEY = "o2.version";
 
     private static final int MIN_ROWS_A_CACHED_ROW = 64;
-    private static final Slice MAGIC = utf8Slice("PAR1");
+    private static final int SMALL_CHUNK_BYTES = 4 << 10;
+private static final Slice MAGIC = utf8Slice("PAR1");
 
     private final Map<String, String> footerEntries;
     private final Map<String, ColumnType> columns = new LinkedHashMap<>();
@@ -150,7 +151,9 @@ public final class DataFile {
     }
 
     public Rows rowGroup(int index, RangeReader source, PageCache cache) {
-        return new Rows() {
+        // Labels take a few hundred bytes a chunk and lie side by side, so one request to a bucket gets several.
+RangeReader smallChunks = new BufferedRanges(source, SMALL_CHUNK_BYTES);
+return new Rows() {
             @Override
             public int rowCount() {
                 return DataFile.this.rowCount(index);
@@ -179,8 +182,7 @@ public final class DataFile {
                 // needed.
                 boolean worthKeeping =
                         rows.length <= rowCount() / MIN_ROWS_A_CACHED_ROW || column.equals(OwnColumns.TIMESTAMP);
-                return new PageCursor(
-                        source,
+                return new PageCursor(chunk.getTotalSize() <= SMALL_CHUNK_BYTES ? smallChunks : source,
                         chunk,
                         offsetIndex(chunk).page_locations,
                         rowCount(),

@@ -40,7 +40,7 @@ record IdIndex(Precision precision, int keyCount, int[] bucketEnds) {
                 new Bits.Reader(Checksums.verify(source.read(position + start, bucketEnds[bucket] - start), source));
         for (int slot = bucket * precision.bucketSlots(); ; slot++) {
             slot += (bits.readUnary() << precision.gapBits) | bits.read(precision.gapBits);
-            long blocks = precision == Precision.BLOCKS ? readBlocks(bits) : ALL_BLOCKS;
+            long blocks = precision.namesBlocks() ? readBlocks(bits) : ALL_BLOCKS;
             if (slot >= wanted) {
                 return slot == wanted ? blocks : 0;
             }
@@ -65,7 +65,7 @@ record IdIndex(Precision precision, int keyCount, int[] bucketEnds) {
     }
 
     static IdIndex read(ByteArrayDataInput in) {
-        Precision precision = in.readByte() == 0 ? Precision.ROW_GROUP : Precision.BLOCKS;
+        Precision precision = Precision.withGapBits(in.readByte());
         int keyCount = in.readVInt();
         int[] bucketEnds = new int[precision.bucketCount(keyCount)];
         for (int bucket = 0, end = 0; bucket < bucketEnds.length; bucket++) {
@@ -76,7 +76,7 @@ record IdIndex(Precision precision, int keyCount, int[] bucketEnds) {
     }
 
     void describe(ByteBuffersDataOutput out) throws IOException {
-        out.writeByte((byte) precision.blockBits);
+        out.writeByte((byte) precision.gapBits);
         out.writeVInt(keyCount);
         int start = 0;
         for (int end : bucketEnds) {

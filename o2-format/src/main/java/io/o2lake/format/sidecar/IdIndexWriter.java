@@ -80,7 +80,7 @@ final class IdIndexWriter {
     private static void writeEntry(Bits.Writer bits, Precision precision, int gap, long blocks) {
         bits.writeUnary(gap >>> precision.gapBits);
         bits.write(gap & ((1 << precision.gapBits) - 1), precision.gapBits);
-        if (precision == Precision.BLOCKS) {
+        if (precision.namesBlocks()) {
             int count = Long.bitCount(blocks);
             bits.writeUnary(Math.min(count - 1, IdIndex.MAX_LISTED_BLOCKS));
             for (long rest = count <= IdIndex.MAX_LISTED_BLOCKS ? blocks : 0; rest != 0; rest &= rest - 1) {

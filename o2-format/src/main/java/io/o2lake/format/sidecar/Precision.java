@@ -1,4 +1,6 @@
 package io.o2lake.format.sidecar;
+import java.util.Arrays;
+import com.google.common.collect.MoreCollectors;
 
 import io.o2lake.format.record.StreamSettings;
 import java.util.Optional;
@@ -8,7 +10,9 @@ enum Precision {
     /** Names the blocks that hold it, in about 13 bits. One absent key in 16 names a block. */
     BLOCKS(4, 6),
     /** A bloom filter: says whether the row group holds it, in about 9 bits. It is wrong for one absent key in 128. */
-    ROW_GROUP(7, 0);
+    ROW_GROUP(7, 0),
+/** For a column, whose keys are fewer than the text's and whose pages cost more to check: one absent key in 1,024. */
+VALUE_BLOCKS(10, 6);
 
     final int gapBits;
     final int blockBits;
@@ -21,12 +25,18 @@ enum Precision {
     /** How the settings want a column's values indexed. */
     static Optional<Precision> of(String column, StreamSettings settings) {
         if (settings.indexFields().contains(column)) {
-            return Optional.of(BLOCKS);
+            return Optional.of(VALUE_BLOCKS);
         }
         return settings.bloomFields().contains(column) ? Optional.of(ROW_GROUP) : Optional.empty();
     }
 
-    int bucketSlots() {
+    static Precision withGapBits(int gapBits) {
+return Arrays.stream(values()).filter(precision -> precision.gapBits == gapBits).collect(MoreCollectors.onlyElement());
+}
+
+boolean namesBlocks() { return blockBits > 0; }
+
+int bucketSlots() {
         return 1024 << gapBits;
     }
 
