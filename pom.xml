@@ -82,6 +82,11 @@
                 <version>4.7.7</version>
             </dependency>
             <dependency>
+                <groupId>io.opentelemetry.proto</groupId>
+                <artifactId>opentelemetry-proto</artifactId>
+                <version>1.11.0-alpha</version>
+            </dependency>
+            <dependency>
                 <groupId>org.apache.lucene</groupId>
                 <artifactId>lucene-core</artifactId>
                 <version>10.6.0</version>

@@ -1,13 +1,9 @@
 package io.o2lake.http;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.google.common.base.Splitter;
 import com.linecorp.armeria.common.HttpStatus;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
+import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +13,6 @@ import java.util.Locale;
 public final class Body {
     public static final int MAX_BYTES = 200 << 20;
 
-    private static final int BUFFER_BYTES = 64 << 10;
     private static final int MAX_ENCODINGS = 2;
 
     private final MemoryBudget.Account account;
@@ -42,6 +37,10 @@ public final class Body {
 
     public int length() {
         return length;
+    }
+
+    public Slice slice() {
+        return Slices.wrappedBuffer(bytes, 0, length);
     }
 
     /** Keeps the buffer from growing past a declared length, if that is not negative. */
@@ -75,12 +74,19 @@ public final class Body {
         length += count;
     }
 
+    /** Fills a body that is empty with exactly so many bytes, which the caller then writes. */
+    byte[] allocate(long count) {
+        ensureCapacity(count);
+        length = (int) count;
+        return bytes;
+    }
+
     /** Undoes a {@code Content-Encoding}, and gives up this body for the result. It may take long. */
     public Body decode(String contentEncoding) {
         List<String> encodings =
                 Splitter.on(',').trimResults().omitEmptyStrings().splitToList(contentEncoding.toLowerCase(Locale.ROOT));
         if (encodings.size() > MAX_ENCODINGS) {
-            throw unsupported(contentEncoding);
+            throw Expansion.unsupported(contentEncoding);
         }
         Body body = this;
         for (String encoding : encodings.reversed()) {
@@ -89,36 +95,14 @@ public final class Body {
         return body;
     }
 
+    /** Undoes one encoding, and gives up this body for the result. */
     private Body decompress(String encoding) {
-        Body decoded = new Body(account);
-        try (InputStream in = decompressor(encoding)) {
-            byte[] buffer = new byte[BUFFER_BYTES];
-            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-                decoded.append(ByteBuffer.wrap(buffer, 0, count));
-            }
-        } catch (IOException e) {
-            throw new ApiException(
-                    HttpStatus.BAD_REQUEST,
-                    "The body is not valid %s: %s"
-                            .formatted(encoding, requireNonNullElse(e.getMessage(), "it is cut off")));
-        }
+        Body decoded = newExpansion().expandOrRefuse(encoding, slice());
         discard();
         return decoded;
     }
 
-    private InputStream decompressor(String encoding) throws IOException {
-        InputStream in = new ByteArrayInputStream(bytes, 0, length);
-        return switch (encoding) {
-            case "gzip", "x-gzip" -> new WholeStreams.Gzip(in, BUFFER_BYTES);
-            case "deflate" -> new WholeStreams.Zlib(in);
-            case "zstd" -> new ZstdInputStreamNoFinalizer(in);
-            default -> throw unsupported(encoding);
-        };
-    }
-
-    private static ApiException unsupported(String encoding) {
-        return new ApiException(
-                HttpStatus.UNSUPPORTED_MEDIA_TYPE,
-                "Content-Encoding '%s' is not supported: use gzip, deflate or zstd".formatted(encoding));
+    Expansion newExpansion() {
+        return new Expansion(account);
     }
 }

@@ -100,7 +100,7 @@ final class TestEncodings {
 
     @Test
     void refusesUnknownEncoding() throws Exception {
-        SERVER.assertReply(post("br", TEXT), 415, "use gzip, deflate or zstd");
+        SERVER.assertReply(post("lz4", TEXT), 415, "use gzip, deflate, zstd, br or snappy");
         SERVER.assertReply(post("gzip,gzip,gzip", TEXT), 415, "not supported");
     }
 

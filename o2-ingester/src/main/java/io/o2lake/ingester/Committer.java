@@ -36,8 +36,10 @@ final class Committer implements AutoCloseable {
     private static final Logger log = Logger.get(Committer.class);
     private static final long MAX_GROUP_BYTES = 32 << 20;
 
-    private record Request(
-            StreamSchema stream, List<EncodedBatch> batches, CompletableFuture<@Nullable Void> durable) {}
+    /** A request's rows for one stream. */
+    record Part(StreamSchema stream, List<EncodedBatch> batches) {}
+
+    private record Request(List<Part> parts, long bytes, CompletableFuture<@Nullable Void> durable) {}
 
     /** Where a stream stands in this WAL. */
     private record Position(long lastSequence, int schemaVersion) {}
@@ -57,9 +59,9 @@ final class Committer implements AutoCloseable {
         this.clock = clock;
     }
 
-    /** Completes once the batches are durable and visible, which they become together or not at all. */
-    CompletableFuture<@Nullable Void> commit(StreamSchema stream, List<EncodedBatch> batches) {
-        Request request = new Request(stream, batches, new CompletableFuture<>());
+    /** Completes once the parts, of so many bytes, are durable and visible. Either all become so, or none. */
+    CompletableFuture<@Nullable Void> commit(List<Part> parts, long bytes) {
+        Request request = new Request(parts, bytes, new CompletableFuture<>());
         waiting.add(request);
         thread.execute(this::commitWaiting);
         return request.durable();
@@ -69,7 +71,7 @@ final class Committer implements AutoCloseable {
         List<Request> group = new ArrayList<>();
         for (long bytes = 0; bytes < MAX_GROUP_BYTES && !waiting.isEmpty(); ) {
             group.add(waiting.remove());
-            bytes += Intake.heldBytes(group.getLast().batches());
+            bytes += group.getLast().bytes();
         }
         if (group.isEmpty()) {
             return;
@@ -80,8 +82,9 @@ final class Committer implements AutoCloseable {
             frames.forEach(frame ->
                     frame.forEach(entry -> memtable.stream(entry.streamId()).add(entry.batch())));
             group.forEach(request -> request.durable().complete(null));
-            group.forEach(
-                    request -> onGrowth.accept(memtable.stream(request.stream().id())));
+            group.forEach(request -> request.parts()
+                    .forEach(part ->
+                            onGrowth.accept(memtable.stream(part.stream().id()))));
         } catch (IOException e) {
             log.warn("Cannot write the WAL: %s", e.getMessage());
             group.forEach(request -> request.durable()
@@ -91,14 +94,19 @@ final class Committer implements AutoCloseable {
         }
     }
 
-    /** A row's number is its arrival in microseconds, made unique. So it also orders rows across starts and nodes. */
     private List<WalEntry> number(Request request) {
-        StreamSchema stream = request.stream();
+        List<WalEntry> entries = new ArrayList<>();
+        request.parts().forEach(part -> number(part, entries));
+        return entries;
+    }
+
+    /** A row's number is its arrival in microseconds, made unique. So it also orders rows across starts and nodes. */
+    private void number(Part part, List<WalEntry> entries) {
+        StreamSchema stream = part.stream();
         Position position = positions.getOrDefault(stream.id(), new Position(0, 0));
         long next = Math.max(position.lastSequence() + 1, ChronoUnit.MICROS.between(Instant.EPOCH, clock.instant()));
         int schemaVersion = Math.max(position.schemaVersion(), stream.version());
-        List<WalEntry> entries = new ArrayList<>();
-        for (EncodedBatch batch : request.batches()) {
+        for (EncodedBatch batch : part.batches()) {
             entries.add(new WalEntry(
                     stream.id(),
                     stream.name(),
@@ -106,7 +114,6 @@ final class Committer implements AutoCloseable {
             next += batch.rowCount();
         }
         positions.put(stream.id(), new Position(next - 1, schemaVersion));
-        return entries;
     }
 
     /** Commits what was submitted, and stops. */

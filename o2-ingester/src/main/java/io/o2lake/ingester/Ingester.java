@@ -2,7 +2,9 @@ package io.o2lake.ingester;
 
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
 
+import io.airlift.slice.Slice;
 import io.o2lake.catalog.Lease;
+import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.Watermark;
 import io.o2lake.http.ApiException;
 import io.o2lake.http.MemoryBudget;
@@ -27,11 +29,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 
 /** One start of an ingester: a new WAL, and all that serves it. Safe for many threads. */
 public final class Ingester implements FreshRows, Closeable {
     private static final Duration MEMORY_PATIENCE = Duration.ofSeconds(2);
+
+    private static final Duration SAMPLING_INTERVAL = Duration.ofSeconds(1);
 
     private final Disk disk;
     private final MemoryBudget budget;
@@ -40,7 +45,11 @@ public final class Ingester implements FreshRows, Closeable {
     private final Registrations registrations;
     private final Flusher flusher;
     private final Committer committer;
-    private final Intake intake;
+    private final Intake.Shared shared;
+    private final RefusalSample refusals;
+    private final Periodic sampling;
+    private final LongAdder acceptedRows = new LongAdder();
+    private final LongAdder refusedRecords = new LongAdder();
     private final Periodic heartbeat;
     private final Periodic tidying;
     private final ExecutorService parsers =
@@ -74,7 +83,9 @@ public final class Ingester implements FreshRows, Closeable {
                 pressureBytes,
                 this::afterPublication);
         this.committer = new Committer(wal, memtable, flusher::scheduleIfDue, clock);
-        this.intake = new Intake(lake.catalog().streams(), registrations, committer, clock);
+        this.shared = new Intake.Shared(new Schemas(lake.catalog().streams(), walId), registrations, committer, clock);
+        this.refusals = new RefusalSample(lake.catalog().streams(), clock, this::storeOwnRows);
+        this.sampling = new Periodic("refusals", SAMPLING_INTERVAL, refusals::storeWaiting);
         this.heartbeat = new Periodic("wal-lease", lake.renewalInterval(), registrations::heartbeat);
         this.tidying = new Periodic("wal-tidying", lake.renewalInterval(), this::tidy);
     }
@@ -104,6 +115,24 @@ public final class Ingester implements FreshRows, Closeable {
 
     /** Runs a protocol's work on a parser thread, so that an event loop need not wait for it. */
     public <T> CompletableFuture<T> submit(Function<Intake, CompletableFuture<T>> work) {
+        return submit(work, new Intake(shared, result -> {
+            acceptedRows.add(result.storedCount());
+            refusedRecords.add(result.refusals().count());
+        }));
+    }
+
+    private void storeOwnRows(StreamName stream, Slice json) {
+        try (MemoryBudget.Account account = newAccount()) {
+            submit(intake -> intake.ingestJson(stream, json, account), new Intake(shared, _ -> {}))
+                    .join();
+        }
+    }
+
+    public RefusalSample refusals() {
+        return refusals;
+    }
+
+    private <T> CompletableFuture<T> submit(Function<Intake, CompletableFuture<T>> work, Intake intake) {
         long deadline = System.nanoTime() + MEMORY_PATIENCE.toNanos();
         return CompletableFuture.completedFuture(intake)
                 .thenComposeAsync(
@@ -134,6 +163,7 @@ public final class Ingester implements FreshRows, Closeable {
 
     /** Returns once every row that was acknowledged before the call is published. */
     public void flush() throws IOException {
+        refusals.storeWaiting();
         flusher.flushAll();
         tidy();
     }
@@ -147,11 +177,11 @@ public final class Ingester implements FreshRows, Closeable {
     }
 
     public void export(Metrics metrics) {
-        metrics.counter("ingest_rows_accepted", "Rows acknowledged", intake::acceptedRows);
+        metrics.counter("ingest_rows_accepted", "Rows acknowledged", acceptedRows::sum);
         metrics.counter(
                 "ingest_rows_refused",
                 "Records refused one by one; whole requests are in o2_http_responses_total",
-                intake::refusedRecords);
+                refusedRecords::sum);
         metrics.gauge("ingest_memory_bytes", "The memory budget in use", budget::used);
         metrics.gauge("wal_bytes", "The WAL on disk", wal::bytes);
         metrics.gauge("wal_unpublished_rows", "Rows that only the WAL holds", () -> (double) memtable.streams().stream()
@@ -175,6 +205,7 @@ public final class Ingester implements FreshRows, Closeable {
     }
 
     private void stopWriting() {
+        sampling.close();
         parsers.close();
         committer.close();
         flusher.close();
@@ -186,6 +217,7 @@ public final class Ingester implements FreshRows, Closeable {
     @Override
     public void close() throws IOException {
         try (heartbeat) {
+            refusals.storeWaiting();
             stopWriting();
             registrations.heartbeat();
             flush();

@@ -1,15 +1,15 @@
 package io.o2lake.ingester;
 
+import static java.util.Objects.requireNonNull;
+
 import com.linecorp.armeria.common.HttpStatus;
-import io.o2lake.catalog.StreamHead;
+import io.airlift.slice.Slice;
 import io.o2lake.catalog.StreamName;
-import io.o2lake.catalog.StreamSchema;
-import io.o2lake.catalog.Streams;
-import io.o2lake.format.column.ColumnType;
+import io.o2lake.format.record.BadBodyException;
+import io.o2lake.format.record.BadRecordException;
 import io.o2lake.format.record.BatchBuilder;
-import io.o2lake.format.record.EncodedBatch;
+import io.o2lake.format.record.Destinations;
 import io.o2lake.format.record.Refusals;
-import io.o2lake.format.record.StreamSettings;
 import io.o2lake.http.ApiException;
 import io.o2lake.http.MemoryBudget;
 import java.time.Clock;
@@ -18,117 +18,132 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** The one path from records to acknowledged rows, which every protocol feeds. Safe for many threads. */
+/** The one path from records to acknowledged rows, which every protocol feeds. Each request gets one. */
 public final class Intake {
     // A request is one WAL frame, whose length has 31 bits.
     private static final long MAX_ENCODED_BYTES = 1 << 30;
 
-    /** Reads a request's records into a builder, and finishes it. It may be asked to do so again. */
+    /** Reads a request's records. It may be asked to do so again. */
     public interface Records {
-        Refusals readInto(BatchBuilder builder);
+        void readInto(Destinations destinations);
     }
 
-    public record Result(long storedCount, Refusals refusals) {}
+    /** @param refusedStreams for each described refusal, its stream as the sender called it */
+    public record Result(long storedCount, Refusals refusals, List<String> refusedStreams) {}
 
-    private final Streams streams;
-    private final Registrations registrations;
-    private final Committer committer;
-    private final Clock clock;
+    /** What the requests of an ingester share. */
+    record Shared(Schemas schemas, Registrations registrations, Committer committer, Clock clock) {}
 
-    private final Map<StreamName, StreamSchema> schemas = new ConcurrentHashMap<>();
-    private final LongAdder acceptedRows = new LongAdder();
-    private final LongAdder refusedRecords = new LongAdder();
+    private final Shared shared;
+    private final Consumer<Result> onResult;
+    private final long receivedNanos = System.nanoTime();
+    private final Map<String, StreamRows> streams = new LinkedHashMap<>();
 
-    Intake(Streams streams, Registrations registrations, Committer committer, Clock clock) {
-        this.streams = streams;
-        this.registrations = registrations;
-        this.committer = committer;
-        this.clock = clock;
+    Intake(Shared shared, Consumer<Result> onResult) {
+        this.shared = shared;
+        this.onResult = onResult;
     }
 
-    /** Parses and may wait for the catalog on the calling thread. The result completes once the rows are durable. */
-    public CompletableFuture<Result> ingest(StreamName name, Records records, MemoryBudget.Account account) {
-        Instant arrival = clock.instant();
-        StreamHead head = streams.head(name, registrations.walId());
-        Optional<StreamSchema> stream = Optional.ofNullable(schemas.get(name))
-                .filter(known -> known.id() == head.streamId() && known.version() >= head.version())
-                .or(() -> streams.find(name));
+    /** For a body of plain JSON records. */
+    public CompletableFuture<Result> ingestJson(StreamName name, Slice body, MemoryBudget.Account account) {
+        return ingest(_ -> name, destinations -> destinations.readJson(body, name.name()), account);
+    }
+
+    /**
+     * Parses and may wait for the catalog on the calling thread. The result completes once the rows of all streams are
+     * durable, which they become together.
+     *
+     * @param names gives the stream that a sender means, or refuses that stream's records with an {@link ApiException}
+     */
+    public CompletableFuture<Result> ingest(
+            Function<String, StreamName> names, Records records, MemoryBudget.Account account) {
+        Destinations.Streams opener = opener(names, shared.clock().instant(), account);
         while (true) {
-            StreamSettings settings = stream.map(StreamSchema::settings).orElse(StreamSettings.DEFAULT);
-            List<EncodedBatch> batches = new ArrayList<>();
-            Map<String, ColumnType> columns = new LinkedHashMap<>();
-            Refusals refusals = records.readInto(new BatchBuilder(
-                    stream.map(StreamSchema::columns).orElse(Map.of()).keySet(),
-                    settings,
-                    head.defaultRetentionDays(),
-                    arrival,
-                    batch -> {
-                        account.reserve(batch.arrow().length);
-                        batches.add(batch);
-                        batch.columns().forEach((column, type) -> columns.merge(column, type, ColumnType::widen));
-                    }));
-            if (batches.isEmpty()) {
-                return CompletableFuture.completedFuture(counted(0, refusals));
-            }
-            if (heldBytes(batches) > MAX_ENCODED_BYTES) {
+            Destinations destinations = read(records, opener);
+            List<StreamRows> filled =
+                    streams.values().stream().filter(rows -> !rows.isEmpty()).toList();
+            long bytes = filled.stream().mapToLong(StreamRows::heldBytes).sum();
+            if (bytes > MAX_ENCODED_BYTES) {
                 throw new ApiException(
                         HttpStatus.REQUEST_ENTITY_TOO_LARGE,
                         "The request's rows take more than the limit of 1 GiB as columns");
             }
-            StreamSchema schema = holding(stream.orElseGet(() -> streams.findOrCreate(name)), columns);
-            if (schema.holds(columns) && schema.settings().equals(settings)) {
-                return commit(schema, head, batches, account).thenApply(count -> counted(count, refusals));
+            boolean prepared = true;
+            for (StreamRows rows : filled) {
+                prepared &= rows.prepareCatalog();
             }
-            // The settings changed, or another request took the last free columns, so some of these fields belong in
-            // _all.
-            account.release(heldBytes(batches));
-            stream = Optional.of(schema);
+            if (prepared) {
+                long count = filled.stream().mapToLong(StreamRows::rowCount).sum();
+                Result result = new Result(count, destinations.refusals(), destinations.refusedStreams());
+                return commit(filled, bytes).thenApply(_ -> {
+                    account.handOver(bytes);
+                    onResult.accept(result);
+                    return result;
+                });
+            }
+            filled.forEach(StreamRows::clear);
+            account.release(bytes);
         }
     }
 
-    private StreamSchema holding(StreamSchema stream, Map<String, ColumnType> columns) {
-        StreamSchema schema =
-                stream.holds(columns) ? stream : streams.update(stream.id(), current -> current.admitting(columns));
-        schemas.merge(
-                schema.name(),
-                schema,
-                (cached, offered) ->
-                        cached.id() == offered.id() && cached.version() >= offered.version() ? cached : offered);
-        return schema;
+    private Destinations.Streams opener(
+            Function<String, StreamName> names, Instant arrival, MemoryBudget.Account account) {
+        return new Destinations.Streams() {
+            @Override
+            public String resolve(String sent) throws BadRecordException {
+                StreamName name;
+                try {
+                    name = names.apply(sent);
+                } catch (ApiException e) {
+                    throw new BadRecordException(e.getMessage());
+                }
+                streams.computeIfAbsent(name.name(), _ -> new StreamRows(name, shared.schemas(), receivedNanos))
+                        .checkWritable();
+                return name.name();
+            }
+
+            @Override
+            public BatchBuilder open(String stream) {
+                return requireNonNull(streams.get(stream)).newBuilder(arrival, account);
+            }
+        };
     }
 
-    private CompletableFuture<Long> commit(
-            StreamSchema stream, StreamHead head, List<EncodedBatch> batches, MemoryBudget.Account account) {
-        registrations.enter(stream.id(), head.registered() && head.streamId() == stream.id());
-        return committer
-                .commit(stream, batches)
-                .whenComplete((_, _) -> registrations.leave(stream.id()))
-                .thenApply(_ -> {
-                    account.handOver(heldBytes(batches));
-                    return batches.stream().mapToLong(EncodedBatch::rowCount).sum();
-                });
+    private static Destinations read(Records records, Destinations.Streams opener) {
+        Destinations destinations = new Destinations(opener);
+        try {
+            records.readInto(destinations);
+        } catch (BadBodyException e) {
+            throw new ApiException(
+                    e.isTooLarge() ? HttpStatus.REQUEST_ENTITY_TOO_LARGE : HttpStatus.BAD_REQUEST,
+                    requireNonNull(e.getMessage()));
+        }
+        destinations.finish();
+        return destinations;
     }
 
-    private Result counted(long storedCount, Refusals refusals) {
-        acceptedRows.add(storedCount);
-        refusedRecords.add(refusals.count());
-        return new Result(storedCount, refusals);
-    }
-
-    long acceptedRows() {
-        return acceptedRows.sum();
-    }
-
-    long refusedRecords() {
-        return refusedRecords.sum();
-    }
-
-    static long heldBytes(List<EncodedBatch> batches) {
-        return batches.stream().mapToLong(batch -> batch.arrow().length).sum();
+    private CompletableFuture<@Nullable Void> commit(List<StreamRows> filled, long bytes) {
+        if (filled.isEmpty()) {
+            return CompletableFuture.<@Nullable Void>completedFuture(null);
+        }
+        List<Committer.Part> entered = new ArrayList<>();
+        Runnable leave = () -> entered.forEach(
+                part -> shared.registrations().leave(part.stream().id()));
+        try {
+            for (StreamRows rows : filled) {
+                Committer.Part part = rows.part();
+                shared.registrations().enter(part.stream().id(), rows.isRegistered());
+                entered.add(part);
+            }
+        } catch (RuntimeException e) {
+            leave.run();
+            throw e;
+        }
+        return shared.committer().commit(entered, bytes).whenComplete((_, _) -> leave.run());
     }
 }

@@ -98,6 +98,7 @@ class TestIngesterRoutes extends IngesterFixture {
         assertThat(lake.column("streams", "n")).containsExactly("7");
         assertThat(lake.lake().catalog().streams().names("default"))
                 .map(StreamName::name)
+                .filteredOn(name -> !name.equals(RefusalSample.STREAM))
                 .containsExactly("s", "streams");
     }
 
@@ -118,7 +119,8 @@ class TestIngesterRoutes extends IngesterFixture {
 
     @Test
     void flushPublishesAndTheMetricsFollow() throws Exception {
-        post("/api/default/s/_multi", "{\"n\":1}\n7\n{\"n\":2}", 200);
+        post("/api/default/s/_multi", "{\"n\":1}\n{\"n\":2}", 200);
+        lake.ingest("s", "7");
         Map<String, Double> before = metrics();
         assertThat(before)
                 .containsEntry("o2_ingest_rows_accepted_total", 2.0)

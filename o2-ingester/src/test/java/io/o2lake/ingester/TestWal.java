@@ -10,8 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
+import io.airlift.slice.Slices;
 import io.o2lake.catalog.StreamName;
-import io.o2lake.format.record.JsonRecords;
 import io.o2lake.http.UnknownOutcomeException;
 import io.o2lake.ingester.wal.WalEntry;
 import io.o2lake.ingester.wal.WalReader;
@@ -179,9 +179,9 @@ class TestWal extends IngesterFixture {
     private CompletableFuture<Intake.Result> submit(int number) {
         byte[] body = ("{\"n\":" + number + "}").getBytes(UTF_8);
         return lake.ingester()
-                .submit(intake -> CompletableFuture.completedFuture(intake.ingest(
+                .submit(intake -> CompletableFuture.completedFuture(intake.ingestJson(
                         new StreamName("default", "s"),
-                        builder -> JsonRecords.read(body, body.length, builder),
+                        Slices.wrappedBuffer(body),
                         lake.ingester().newAccount())))
                 .join();
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import io.airlift.slice.Slices;
 import io.airlift.units.Duration;
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.CatalogConfig;
@@ -15,7 +16,6 @@ import io.o2lake.catalog.StreamSchema;
 import io.o2lake.catalog.Watermark;
 import io.o2lake.format.column.Casts;
 import io.o2lake.format.column.ColumnType;
-import io.o2lake.format.record.JsonRecords;
 import io.o2lake.http.MemoryBudget;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.LakeConfig;
@@ -124,10 +124,8 @@ public final class TestingLake implements FreshRows, AutoCloseable {
     public Intake.Result ingest(String org, String stream, String json) {
         byte[] body = json.getBytes(UTF_8);
         try (MemoryBudget.Account account = ingester.newAccount()) {
-            return ingester.submit(intake -> intake.ingest(
-                            new StreamName(org, stream),
-                            builder -> JsonRecords.read(body, body.length, builder),
-                            account))
+            return ingester.submit(intake ->
+                            intake.ingestJson(new StreamName(org, stream), Slices.wrappedBuffer(body), account))
                     .join();
         } catch (CompletionException e) {
             Throwables.throwIfUnchecked(e.getCause());

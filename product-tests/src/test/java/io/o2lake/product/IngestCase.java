@@ -20,12 +20,10 @@ record IngestCase(String name, String why, List<Request> requests, String sql, J
 
     record Request(String path, Map<String, String> headers, String body, boolean gzip, int status) {}
 
-    /** The cases whose requests all go to {@code _json} or {@code _multi}. */
-    static List<IngestCase> readJsonCases(Path file) throws IOException {
-        return JSON.readerFor(IngestCase.class).<IngestCase>readValues(Files.readString(file)).readAll().stream()
-                .filter(each -> each.requests.stream()
-                        .allMatch(request -> request.path().matches(".*/(_json|_multi)")))
-                .toList();
+    static List<IngestCase> readAll(Path file) throws IOException {
+        return JSON.readerFor(IngestCase.class)
+                .<IngestCase>readValues(Files.readString(file))
+                .readAll();
     }
 
     /** @param copy tells apart the streams of one case */

@@ -28,7 +28,7 @@ final class TestAnswersInEveryState {
     @BeforeAll
     void start(@TempDir Path folder) throws Exception {
         files = LogFile.readAll(SharedData.require("loghub"));
-        cases = IngestCase.readJsonCases(SharedData.require("cases/ingest-and-search.jsonl"));
+        cases = IngestCase.readAll(SharedData.require("cases/ingest-and-search.jsonl"));
         assertThat(files).isNotEmpty();
         assertThat(cases).isNotEmpty();
         server = new ServerProcess(folder, Map.of(), "--set", "ingester.flush-age=1h");
