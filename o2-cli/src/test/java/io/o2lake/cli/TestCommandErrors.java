@@ -85,6 +85,21 @@ final class TestCommandErrors {
             check --data-dir=@/lake --set=store.url=@/other      | does not hold this catalog's lake
             retire http://nobody --data-dir=@/lake               | No unpublished rows belong to http://nobody
             retire http://ingester --yes --data-dir=@/ingesting  | only a silent ingester can be retired
+            user add --data-dir=@/lake                           | takes a name
+            user add a --data-dir=@/lake                         | needs a role
+            user add a --role=owner --data-dir=@/lake            | admin, editor, viewer, ingest-only
+            user add a:b --role=admin --data-dir=@/lake          | A name starts with
+            user add a --role=admin --streams=x --data-dir=@/lake | An admin cannot be limited
+            user change a --data-dir=@/lake                      | change needs --role or --streams
+            user rotate a --role=admin --data-dir=@/lake         | which go only with
+            user rotate a --data-dir=@/lake                      | has no such user
+            user list --org=acme --data-dir=@/lake               | There is no organization acme
+            token add a --role=admin --data-dir=@/lake           | can have no other role
+            token remove a --data-dir=@/lake                     | has no such ingest token
+            org add default --data-dir=@/lake                    | exists already
+            org add a_traces --data-dir=@/lake                   | cannot name an organization
+            org add a --quota=5 --data-dir=@/lake                | a number above 0 and a unit
+            org change acme --quota=1MB --data-dir=@/lake        | There is no organization acme
             retention app --data-dir=@/lake                      | No stream of organization default matches app
             retention --org=other --data-dir=@/ingesting         | No stream of organization other
             retention --days=3 --data-dir=@/lake                 | --days needs a pattern

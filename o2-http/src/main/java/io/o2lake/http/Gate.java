@@ -1,4 +1,5 @@
 package io.o2lake.http;
+import io.o2lake.catalog.Organizations;
 
 import com.google.common.base.Ticker;
 import com.google.common.util.concurrent.MoreExecutors;
@@ -100,7 +101,11 @@ final class Gate {
                 case CREDENTIALS -> principal.homeOrganization().orElse(null);
             };
             if (name != null && !name.isEmpty()) {
-                return name.toLowerCase(Locale.ROOT);
+                try {
+return Organizations.checkName(name);
+} catch (IllegalArgumentException e) {
+throw new ApiException(HttpStatus.BAD_REQUEST, String.valueOf(e.getMessage()));
+}
             }
         }
         throw new ApiException(
