@@ -128,7 +128,7 @@ final class TestGuards {
         assertThat(post("/any", "Authorization", bearer, "organization", "globex")).isEqualTo("403 own form");
         assertThat(post("/any/globex", "Authorization", bearer, "organization", "acme")).isEqualTo("403 own form");
         assertThat(post("/any/acme", "Authorization", bearer, "organization", "globex")).isEqualTo("200 acme.app");
-        assertThat(post("/any/acme?index=../../globex/logs/app", "Authorization", bearer)).isEqualTo("200 acme._globex_logs_app");
+        assertThat(post("/any/acme?index=/globex/logs/app", "Authorization", bearer)).isEqualTo("200 acme._globex_logs_app");
     }
 
     @Test

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Two ingesters, two compactors, a coordinator and a worker on PostgreSQL and S3. They publish and merge only when asked. */
+/** Two ingesters, the last with TLS, two compactors, a coordinator and a worker on PostgreSQL and S3. They publish and merge only when asked. */
 final class Cluster implements AutoCloseable {
     final TestingPostgres postgres;
     final TestingS3 s3;
@@ -42,7 +42,8 @@ final class Cluster implements AutoCloseable {
                 "compactor.interval", "1h",
                 "compactor.delete-grace", "0s"));
         ingesters = List.of(add("ingester"), add("ingester"));
-        compactors = List.of(add("compactor"), add("compactor"));
+        ingesters.getLast().addArguments(ServerProcess.TLS);
+compactors = List.of(add("compactor"), add("compactor"));
         coordinator = add("coordinator");
         worker = add("worker");
     }

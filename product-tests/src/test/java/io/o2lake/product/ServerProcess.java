@@ -1,4 +1,10 @@
 package io.o2lake.product;
+import java.io.InputStream;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.SSLContext;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
@@ -31,6 +37,9 @@ import java.util.stream.Stream;
 
 /** One {@code ./o2 start} on free loopback ports, which keeps its ports and data folder from start to start. */
 final class ServerProcess implements AutoCloseable {
+static final String TLS = "--set=http.tls.enabled=true";
+
+
     record Ports(int http, int grpc, int sql) {
         // The system offers a port again until its server listens, and a cluster takes many before any does.
         private static final Set<Integer> GIVEN_OUT = ConcurrentHashMap.newKeySet();
@@ -63,10 +72,8 @@ final class ServerProcess implements AutoCloseable {
         }
     }
 
-    private final HttpClient client = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .build();
+    private final HttpClient client = newClient().build();
+
     private final Ports ports = Ports.free();
     private final Path dataFolder;
     private final Path log;
@@ -74,6 +81,7 @@ final class ServerProcess implements AutoCloseable {
 
     private List<String> arguments;
     private volatile Process process;
+private HttpClient tlsClient;
 
     /** The data folder and the log go into {@code folder}. */
     ServerProcess(Path folder, Map<String, String> environment, String... arguments) throws IOException {
@@ -131,7 +139,10 @@ final class ServerProcess implements AutoCloseable {
     }
 
     private boolean isHealthy() throws IOException, InterruptedException {
-        try {
+if (usesTls() && !Files.exists(certificate())) {
+return false;
+}
+try {
             return send(anonymousRequest("/healthz")).statusCode() == 200;
         } catch (ConnectException _) {
             return false;
@@ -159,8 +170,39 @@ final class ServerProcess implements AutoCloseable {
     }
 
     String url() {
-        return "http://127.0.0.1:" + ports.http();
-    }
+        return (usesTls() ? "https" : "http") + "://127.0.0.1:" + ports.http();
+}
+
+private boolean usesTls() {
+return arguments.contains(TLS);
+}
+
+private Path certificate() {
+return dataFolder.resolve("tls/certificate.pem");
+}
+
+private static HttpClient.Builder newClient() {
+return HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY);
+}
+
+/** Trusts the server's own certificate as a shipper would be told to, and checks the name in it. */
+private synchronized HttpClient tlsClient() throws IOException {
+if (tlsClient == null) {
+try (InputStream pem = Files.newInputStream(certificate())) {
+KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+trusted.load(null, null);
+trusted.setCertificateEntry("o2", CertificateFactory.getInstance("X.509").generateCertificate(pem));
+TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+trust.init(trusted);
+SSLContext context = SSLContext.getInstance("TLS");
+context.init(null, trust.getTrustManagers(), null);
+tlsClient = newClient().sslContext(context).build();
+} catch (GeneralSecurityException e) {
+throw new IOException(e);
+}
+}
+return tlsClient;
+}
 
     Path dataFolder() {
         return dataFolder;
@@ -213,7 +255,8 @@ final class ServerProcess implements AutoCloseable {
     }
 
     HttpResponse<String> send(HttpRequest.Builder request) throws IOException, InterruptedException {
-        return client.send(request.build(), HttpResponse.BodyHandlers.ofString());
+        HttpRequest built = request.build();
+return (built.uri().getScheme().equals("https") ? tlsClient() : client).send(built, HttpResponse.BodyHandlers.ofString());
     }
 
     HttpResponse<String> call(String method, String path, String body) throws IOException, InterruptedException {
@@ -258,9 +301,7 @@ final class ServerProcess implements AutoCloseable {
                         .formatted(
                                 ports.sql(),
                                 URLEncoder.encode(
-                                        dataFolder
-                                                .resolve("tls/certificate.pem")
-                                                .toString(),
+                                        certificate().toString(),
                                         UTF_8)),
                 user,
                 password);
@@ -275,8 +316,13 @@ final class ServerProcess implements AutoCloseable {
     static List<List<Object>> query(Connection connection, String sql) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
-            List<List<Object>> rows = new ArrayList<>();
-            while (result.next()) {
+            return rows(result);
+}
+}
+
+static List<List<Object>> rows(ResultSet result) throws SQLException {
+List<List<Object>> rows = new ArrayList<>();
+while (result.next()) {
                 List<Object> row = new ArrayList<>();
                 for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
                     row.add(result.getObject(column));
@@ -284,8 +330,7 @@ final class ServerProcess implements AutoCloseable {
                 rows.add(row);
             }
             return rows;
-        }
-    }
+}
 
     List<Object> column(String sql) throws IOException, SQLException {
         return query(sql).stream().map(List::getFirst).toList();
@@ -297,5 +342,8 @@ final class ServerProcess implements AutoCloseable {
             kill();
         }
         client.close();
+if (tlsClient != null) {
+tlsClient.close();
+}
     }
 }

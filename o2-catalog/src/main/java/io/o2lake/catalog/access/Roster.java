@@ -1,4 +1,5 @@
 package io.o2lake.catalog.access;
+import java.util.Locale;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.util.stream.Collectors.groupingBy;
@@ -70,7 +71,7 @@ public final class Roster {
         if (isRoot(name)) {
             return root;
         }
-        Principal principal = principals.get(name);
+        Principal principal = principals.get(name.toLowerCase(Locale.ROOT));
         return principal != null ? principal : new Principal(name, Principal.Scope.ACCOUNT, Map.of());
     }
 

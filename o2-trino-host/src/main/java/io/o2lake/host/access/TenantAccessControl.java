@@ -26,7 +26,7 @@ import java.util.Set;
 
 /**
  * Lets users read their organizations' streams and their own queries, and the root user all. Whatever is not named here
- * Trino denies: every change, and acting as someone else.
+ * Trino denies, and so every change.
  */
 final class TenantAccessControl implements SystemAccessControl {
     private static final String SYSTEM = "system";
@@ -56,7 +56,16 @@ final class TenantAccessControl implements SystemAccessControl {
         return principal(identity).isRoot();
     }
 
-    private boolean seesSchema(SystemSecurityContext context, String catalog, String schema) {
+    /** A client may spell its user's name in another case. */
+private boolean isSame(Identity identity, String user) {
+return principal(identity).name().equals(directory.roster().principal(user).name());
+}
+
+private boolean controls(Identity identity, Identity queryOwner) {
+return isRoot(identity) || isSame(identity, queryOwner.getUser());
+}
+
+private boolean seesSchema(SystemSecurityContext context, String catalog, String schema) {
         return schema.equals(INFORMATION_SCHEMA)
                 || catalog.equals(SYSTEM)
                 || principal(context.getIdentity()).mayReadSchema(schema);
@@ -94,23 +103,30 @@ final class TenantAccessControl implements SystemAccessControl {
     public void checkCanSetUser(Optional<java.security.Principal> principal, String userName) {}
 
     @Override
-    public void checkCanExecuteQuery(Identity identity, QueryId queryId) {
+public void checkCanImpersonateUser(Identity identity, String userName) {
+if (!isSame(identity, userName)) {
+AccessDeniedException.denyImpersonateUser(identity.getUser(), userName);
+}
+}
+
+@Override
+public void checkCanExecuteQuery(Identity identity, QueryId queryId) {
         check(principal(identity).mayQuery(), "Cannot execute query");
     }
 
     @Override
     public void checkCanViewQueryOwnedBy(Identity identity, Identity queryOwner) {
-        check(isRoot(identity), "Cannot view query");
+        check(controls(identity, queryOwner), "Cannot view query");
     }
 
     @Override
     public Collection<Identity> filterViewQueryOwnedBy(Identity identity, Collection<Identity> queryOwners) {
-        return isRoot(identity) ? queryOwners : Set.of();
+        return queryOwners.stream().filter(owner -> controls(identity, owner)).toList();
     }
 
     @Override
     public void checkCanKillQueryOwnedBy(Identity identity, Identity queryOwner) {
-        check(isRoot(identity), "Cannot kill query");
+        check(controls(identity, queryOwner), "Cannot kill query");
     }
 
     @Override

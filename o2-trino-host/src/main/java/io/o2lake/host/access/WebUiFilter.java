@@ -23,7 +23,8 @@ import jakarta.ws.rs.core.Response;
  * Trino's web UI believes its cookie for a day, and shows anyone a worker's threads, which name others' queries. This ends
  * a session when its account or secret changes, and keeps the workers' pages to the root user.
  */
-@Priority(Priorities.AUTHORIZATION)
+// After the filter that reads the cookie, which has the default priority.
+@Priority(Priorities.USER + 1)
 record WebUiFilter(Directory directory, boolean rootOnly) implements ContainerRequestFilter {
     private static final int STAMP_LENGTH = 12;
 
