@@ -1,11 +1,18 @@
 package io.o2lake.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.common.collect.Maps;
 import io.o2lake.catalog.access.AccessException;
 import io.o2lake.catalog.access.AccountChange;
 import io.o2lake.catalog.access.AccountKind;
 import io.o2lake.catalog.access.Directory;
 import io.o2lake.catalog.access.Grant;
+import io.o2lake.catalog.access.Principal;
 import io.o2lake.catalog.access.Right;
+import io.o2lake.catalog.access.Role;
 import io.o2lake.catalog.access.StreamPatterns;
 import io.o2lake.catalog.access.Tokens;
 import io.o2lake.testing.Concurrently;
@@ -20,11 +27,6 @@ import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.o2lake.catalog.access.Role;
-import io.o2lake.catalog.access.Principal;
 
 class TestAccounts extends OnBothDatabases {
     private static final Principal ROOT = Principal.root("root");
@@ -47,7 +49,10 @@ class TestAccounts extends OnBothDatabases {
     }
 
     private static Principal adminOf(String... orgs) {
-        return new Principal("admin", Principal.Scope.ACCOUNT, Maps.toMap(List.of(orgs), _ -> new Grant(Role.ADMIN, StreamPatterns.ALL)));
+        return new Principal(
+                "admin",
+                Principal.Scope.ACCOUNT,
+                Maps.toMap(List.of(orgs), _ -> new Grant(Role.ADMIN, StreamPatterns.ALL)));
     }
 
     private String addWithToken(String org, AccountKind kind, String name) {
@@ -64,7 +69,9 @@ class TestAccounts extends OnBothDatabases {
     }
 
     private static void assertRefused(AccessException.Reason reason, Runnable change) {
-        assertThatThrownBy(change::run).isInstanceOfSatisfying(AccessException.class, e -> assertThat(e.reason()).isEqualTo(reason));
+        assertThatThrownBy(change::run)
+                .isInstanceOfSatisfying(
+                        AccessException.class, e -> assertThat(e.reason()).isEqualTo(reason));
     }
 
     @Test
@@ -75,7 +82,8 @@ class TestAccounts extends OnBothDatabases {
 
         accounts.change(ROOT, "acme", AccountKind.USER, ANN, with(Role.EDITOR, "second password"));
         assertThat(signInAfterRefresh(ANN, PASSWORD)).isEmpty();
-        assertThat(signIn(ANN, "second password").orElseThrow().may(Right.EDIT, "acme")).isTrue();
+        assertThat(signIn(ANN, "second password").orElseThrow().may(Right.EDIT, "acme"))
+                .isTrue();
 
         String passcode = accounts.newPasscode("acme", ANN);
         assertThat(signIn("", passcode).orElseThrow().scope()).isEqualTo(Principal.Scope.INGEST);
@@ -90,11 +98,16 @@ class TestAccounts extends OnBothDatabases {
         for (AccountKind kind : List.of(AccountKind.SERVICE_ACCOUNT, AccountKind.INGEST_TOKEN)) {
             String first = addWithToken("acme", kind, "robot");
             assertThat(signIn("", first).orElseThrow().homeOrganization()).hasValue("acme");
-            String second = accounts.change(ROOT, "acme", kind, "robot", new AccountChange(null, null, null, null, null, true)).token().orElseThrow();
+            String second = accounts.change(
+                            ROOT, "acme", kind, "robot", new AccountChange(null, null, null, null, null, true))
+                    .token()
+                    .orElseThrow();
             assertThat(signInAfterRefresh("robot", first)).isEmpty();
             assertThat(signIn("robot", second)).isPresent();
             assertThat(everything()).contains("robot").doesNotContain(second.substring(5));
-            assertThat(signIn("robot", accounts.get("acme", kind, "robot").secretHash())).as("what is stored is no secret").isEmpty();
+            assertThat(signIn("robot", accounts.get("acme", kind, "robot").secretHash()))
+                    .as("what is stored is no secret")
+                    .isEmpty();
 
             accounts.remove("acme", kind, "robot");
             assertThat(signInAfterRefresh("robot", second)).isEmpty();
@@ -111,19 +124,31 @@ class TestAccounts extends OnBothDatabases {
     void anAdminCannotReachIntoAnotherOrganizationThroughAUser() {
         accounts.add(adminOf("acme"), "acme", AccountKind.USER, ANN, with(Role.ADMIN, PASSWORD));
         Principal stranger = adminOf("globex");
-        assertRefused(AccessException.Reason.TAKEN, () -> accounts.add(stranger, "globex", AccountKind.USER, ANN, with(Role.VIEWER, "stranger's own")));
-        assertRefused(AccessException.Reason.TAKEN, () -> accounts.add(stranger, "globex", AccountKind.USER, ANN, with(Role.VIEWER, null)));
-        assertRefused(AccessException.Reason.TAKEN, () -> accounts.add(stranger, "globex", AccountKind.SERVICE_ACCOUNT, ANN, with(null, null)));
-        assertRefused(AccessException.Reason.NOT_FOUND, () -> accounts.change(stranger, "globex", AccountKind.USER, ANN, with(Role.VIEWER, null)));
+        assertRefused(
+                AccessException.Reason.TAKEN,
+                () -> accounts.add(stranger, "globex", AccountKind.USER, ANN, with(Role.VIEWER, "stranger's own")));
+        assertRefused(
+                AccessException.Reason.TAKEN,
+                () -> accounts.add(stranger, "globex", AccountKind.USER, ANN, with(Role.VIEWER, null)));
+        assertRefused(
+                AccessException.Reason.TAKEN,
+                () -> accounts.add(stranger, "globex", AccountKind.SERVICE_ACCOUNT, ANN, with(null, null)));
+        assertRefused(
+                AccessException.Reason.NOT_FOUND,
+                () -> accounts.change(stranger, "globex", AccountKind.USER, ANN, with(Role.VIEWER, null)));
         assertRefused(AccessException.Reason.NOT_FOUND, () -> accounts.remove("globex", AccountKind.USER, ANN));
 
         accounts.add(adminOf("acme", "globex"), "globex", AccountKind.USER, ANN, with(Role.VIEWER, null));
-        assertRefused(AccessException.Reason.FORBIDDEN, () -> accounts.change(stranger, "globex", AccountKind.USER, ANN, with(null, "stranger's own")));
+        assertRefused(
+                AccessException.Reason.FORBIDDEN,
+                () -> accounts.change(stranger, "globex", AccountKind.USER, ANN, with(null, "stranger's own")));
         accounts.change(stranger, "globex", AccountKind.USER, ANN, with(Role.INGEST_ONLY, null));
         Principal ann = signIn(ANN, PASSWORD).orElseThrow();
-        assertThat(Maps.transformValues(ann.grants(), Grant::role)).isEqualTo(Map.of("acme", Role.ADMIN, "globex", Role.INGEST_ONLY));
+        assertThat(Maps.transformValues(ann.grants(), Grant::role))
+                .isEqualTo(Map.of("acme", Role.ADMIN, "globex", Role.INGEST_ONLY));
         assertThat(ann.homeOrganization()).isEmpty();
-        assertThat(signIn("", accounts.newPasscode("globex", ANN)).orElseThrow().grants()).containsOnlyKeys("globex");
+        assertThat(signIn("", accounts.newPasscode("globex", ANN)).orElseThrow().grants())
+                .containsOnlyKeys("globex");
 
         accounts.remove("globex", AccountKind.USER, ANN);
         assertThat(signInAfterRefresh(ANN, PASSWORD).orElseThrow().grants()).containsOnlyKeys("acme");
@@ -133,17 +158,26 @@ class TestAccounts extends OnBothDatabases {
     void aRemovedNameStaysWithItsOrganizationButATokensNameIsEachOnesOwn() {
         addWithToken("acme", AccountKind.SERVICE_ACCOUNT, "robot");
         accounts.remove("acme", AccountKind.SERVICE_ACCOUNT, "robot");
-        assertRefused(AccessException.Reason.TAKEN, () -> accounts.add(adminOf("globex"), "globex", AccountKind.SERVICE_ACCOUNT, "robot", with(null, null)));
-        assertThat(accounts.add(adminOf("acme"), "acme", AccountKind.SERVICE_ACCOUNT, "robot", with(null, null)).token()).isPresent();
+        assertRefused(
+                AccessException.Reason.TAKEN,
+                () -> accounts.add(
+                        adminOf("globex"), "globex", AccountKind.SERVICE_ACCOUNT, "robot", with(null, null)));
+        assertThat(accounts.add(adminOf("acme"), "acme", AccountKind.SERVICE_ACCOUNT, "robot", with(null, null))
+                        .token())
+                .isPresent();
 
         for (String org : List.of("acme", "globex")) {
-            assertThat(signIn("", addWithToken(org, AccountKind.INGEST_TOKEN, "robot")).orElseThrow().grants()).containsOnlyKeys(org);
+            assertThat(signIn("", addWithToken(org, AccountKind.INGEST_TOKEN, "robot"))
+                            .orElseThrow()
+                            .grants())
+                    .containsOnlyKeys(org);
         }
     }
 
     @Test
     void anAccountWithTheRootUsersNameCountsForNothing() {
-        assertThat(signIn("root", addWithToken("acme", AccountKind.SERVICE_ACCOUNT, "root"))).isEmpty();
+        assertThat(signIn("root", addWithToken("acme", AccountKind.SERVICE_ACCOUNT, "root")))
+                .isEmpty();
         assertThat(signIn("ROOT", "root's password")).hasValue(Principal.root("Root"));
     }
 
@@ -151,7 +185,8 @@ class TestAccounts extends OnBothDatabases {
     void ofManyWhoTakeANameAtOnceOneGetsIt() throws Exception {
         List<Boolean> added = Concurrently.run(6, index -> {
             try {
-                return signIn("", addWithToken("org" + index, AccountKind.SERVICE_ACCOUNT, "robot")).isPresent();
+                return signIn("", addWithToken("org" + index, AccountKind.SERVICE_ACCOUNT, "robot"))
+                        .isPresent();
             } catch (AccessException _) {
                 return false;
             }
@@ -164,7 +199,8 @@ class TestAccounts extends OnBothDatabases {
         lake.database.update(
                 TestingCatalog.withNumbers(Accounts.MAX_MEMBERS - 1)
                         + "INSERT INTO accounts (name, kind, secret_hash, last_org) SELECT 'user' || n, 'USER', '', 'default' FROM numbers");
-        lake.database.update("INSERT INTO memberships (org, account, role, streams) SELECT 'default', name, 'VIEWER', '*' FROM accounts");
+        lake.database.update(
+                "INSERT INTO memberships (org, account, role, streams) SELECT 'default', name, 'VIEWER', '*' FROM accounts");
         addWithToken("default", AccountKind.INGEST_TOKEN, "last");
         assertThatThrownBy(() -> addWithToken("default", AccountKind.INGEST_TOKEN, "more"))
                 .isInstanceOf(LimitExceededException.class)

@@ -23,7 +23,10 @@ public final class ServerLog {
     // In an outage the pool prints a stack trace for each connection, where our own warning is one line.
     private static final Logger CONNECTION_POOL = Logger.getLogger("com.zaxxer.hikari");
 
-    private ServerLog() {}
+    // Its warning about a malformed URL quotes the URL, which may hold a password.
+private static final Logger POSTGRES_DRIVER = Logger.getLogger("org.postgresql.Driver");
+
+private ServerLog() {}
 
     /** For a command, which says itself what went wrong. */
     public static void silenceLibraries() {
@@ -35,6 +38,7 @@ public final class ServerLog {
         MEMORY_POLL.setLevel(Level.SEVERE);
         ANNOUNCER.setLevel(Level.SEVERE);
         CONNECTION_POOL.setLevel(Level.SEVERE);
+POSTGRES_DRIVER.setLevel(Level.SEVERE);
     }
 
     /** From here on, whatever is printed to the standard streams goes through the log. */

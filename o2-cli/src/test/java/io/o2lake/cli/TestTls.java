@@ -1,4 +1,8 @@
 package io.o2lake.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.airlift.security.cert.CertificateBuilder;
 import io.airlift.security.pem.PemWriter;
 import io.o2lake.catalog.Authenticator;
@@ -10,6 +14,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
@@ -18,14 +24,10 @@ import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import javax.net.ssl.SSLHandshakeException;
 import javax.security.auth.x500.X500Principal;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.net.http.HttpResponse;
-import java.net.http.HttpRequest;
-import javax.net.ssl.SSLHandshakeException;
 
 final class TestTls {
     @Test
@@ -43,25 +45,38 @@ final class TestTls {
         InetAddress loopback = InetAddress.getLoopbackAddress();
         ServerCertificate given = ServerCertificate.prepare(
                 Optional.of(Files.writeString(folder.resolve("chain.pem"), PemWriter.writeCertificate(certificate))),
-                Optional.of(Files.writeString(folder.resolve("private.pem"), PemWriter.writePrivateKey(keys.getPrivate()))),
+                Optional.of(
+                        Files.writeString(folder.resolve("private.pem"), PemWriter.writePrivateKey(keys.getPrivate()))),
                 folder,
                 loopback);
         try (HttpServer server = new HttpServer(
-                List.of(new InetSocketAddress(loopback, 0)), Optional.of(given.load()), new Authenticator("root", List.of()), () -> true, _ -> {})) {
+                List.of(new InetSocketAddress(loopback, 0)),
+                Optional.of(given.load()),
+                new Authenticator("root", List.of()),
+                () -> true,
+                _ -> {})) {
             String address = "://127.0.0.1:" + server.port();
             HttpResponse<String> health = health("https" + address, PinnedCertificates.fingerprint(certificate));
             assertThat(health.statusCode()).isEqualTo(200);
             assertThat(health.version()).as("as gRPC needs").isEqualTo(HttpClient.Version.HTTP_2);
 
-            X509Certificate other = (X509Certificate) ServerCertificate.prepare(Optional.empty(), Optional.empty(), folder, loopback).load().getCertificate();
-            assertThatThrownBy(() -> health("https" + address, PinnedCertificates.fingerprint(other))).isInstanceOf(SSLHandshakeException.class);
+            X509Certificate other =
+                    (X509Certificate) ServerCertificate.prepare(Optional.empty(), Optional.empty(), folder, loopback)
+                            .load()
+                            .getCertificate();
+            assertThatThrownBy(() -> health("https" + address, PinnedCertificates.fingerprint(other)))
+                    .isInstanceOf(SSLHandshakeException.class);
             assertThatThrownBy(() -> health("http" + address, "")).isInstanceOf(IOException.class);
         }
     }
 
-    private static HttpResponse<String> health(String url, String fingerprint) throws IOException, InterruptedException {
-        try (HttpClient client = HttpClient.newBuilder().sslContext(PinnedCertificates.trusting(fingerprint::equals)).build()) {
-            return client.send(HttpRequest.newBuilder(URI.create(url + "/healthz")).build(), HttpResponse.BodyHandlers.ofString());
+    private static HttpResponse<String> health(String url, String fingerprint)
+            throws IOException, InterruptedException {
+        try (HttpClient client = HttpClient.newBuilder()
+                .sslContext(PinnedCertificates.trusting(fingerprint::equals))
+                .build()) {
+            return client.send(
+                    HttpRequest.newBuilder(URI.create(url + "/healthz")).build(), HttpResponse.BodyHandlers.ofString());
         }
     }
 }

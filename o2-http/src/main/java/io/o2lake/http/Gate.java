@@ -1,5 +1,4 @@
 package io.o2lake.http;
-import io.o2lake.catalog.Organizations;
 
 import com.google.common.base.Ticker;
 import com.google.common.util.concurrent.MoreExecutors;
@@ -7,11 +6,11 @@ import com.linecorp.armeria.common.HttpMethod;
 import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.o2lake.catalog.Authenticator;
+import io.o2lake.catalog.Organizations;
 import io.o2lake.catalog.access.Principal;
 import io.o2lake.catalog.access.Quotas;
 import io.o2lake.catalog.access.Right;
 import io.o2lake.catalog.access.TooManyFailuresException;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -102,10 +101,10 @@ final class Gate {
             };
             if (name != null && !name.isEmpty()) {
                 try {
-return Organizations.checkName(name);
-} catch (IllegalArgumentException e) {
-throw new ApiException(HttpStatus.BAD_REQUEST, String.valueOf(e.getMessage()));
-}
+                    return Organizations.checkName(name);
+                } catch (IllegalArgumentException e) {
+                    throw new ApiException(HttpStatus.BAD_REQUEST, String.valueOf(e.getMessage()));
+                }
             }
         }
         throw new ApiException(

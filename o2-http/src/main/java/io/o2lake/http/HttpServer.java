@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.linecorp.armeria.common.AggregatedHttpResponse;
+import com.linecorp.armeria.common.HttpMethod;
 import com.linecorp.armeria.common.HttpResponse;
 import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.common.RequestHeaders;
@@ -67,11 +68,12 @@ public final class HttpServer implements AutoCloseable {
                 .gracefulShutdownTimeout(Duration.ofMillis(100), Duration.ofSeconds(10))
                 .disableServerHeader()
                 .errorHandler(new JsonErrors())
-                .service(
-                        "/healthz",
-                        (_, _) -> ready.getAsBoolean()
-                                ? health(HttpStatus.OK, "ok")
-                                : health(HttpStatus.SERVICE_UNAVAILABLE, "not ready"));
+                .route()
+                .methods(HttpMethod.GET, HttpMethod.HEAD)
+                .path("/healthz")
+                .build((_, _) -> ready.getAsBoolean()
+                        ? health(HttpStatus.OK, "ok")
+                        : health(HttpStatus.SERVICE_UNAVAILABLE, "not ready"));
         tls.ifPresent(key -> builder.tls(TlsKeyPair.of(
                 key.getPrivateKey(),
                 Stream.of(key.getCertificateChain())

@@ -1,12 +1,20 @@
 package io.o2lake.http;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.linecorp.armeria.common.HttpMethod;
+import com.linecorp.armeria.common.MediaType;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.o2lake.catalog.Authenticator;
 import io.o2lake.catalog.access.AccountKind;
 import io.o2lake.catalog.access.Directory;
 import io.o2lake.catalog.access.Grant;
 import io.o2lake.catalog.access.Member;
+import io.o2lake.catalog.access.Organization;
 import io.o2lake.catalog.access.Right;
+import io.o2lake.catalog.access.Role;
 import io.o2lake.catalog.access.Roster;
 import io.o2lake.catalog.access.StreamPatterns;
 import io.o2lake.catalog.access.Tokens;
@@ -14,7 +22,10 @@ import io.o2lake.testing.Concurrently;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -24,15 +35,6 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.net.http.HttpResponse;
-import java.net.http.HttpRequest;
-import com.linecorp.armeria.common.MediaType;
-import io.o2lake.catalog.access.Role;
-import io.o2lake.catalog.access.Organization;
-import java.net.URLEncoder;
 
 final class TestGuards {
     private static final String TOKEN = Tokens.INGEST.generate();
@@ -50,7 +52,10 @@ final class TestGuards {
     private static HttpServer start() {
         Roster.Stored stored = new Roster.Stored(
                 1,
-                List.of(token("acme", "all", "*", TOKEN), token("acme", "limited", "app*", LIMITED), token("small", "all", "*", OVER_QUOTA)),
+                List.of(
+                        token("acme", "all", "*", TOKEN),
+                        token("acme", "limited", "app*", LIMITED),
+                        token("small", "all", "*", OVER_QUOTA)),
                 List.of(new Organization("small", "small", 100)));
         return new HttpServer(
                 List.of(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)),
@@ -59,7 +64,8 @@ final class TestGuards {
                 routes -> {
                     Guard plain = Guard.needing(Right.INGEST);
                     Guard everywhere = plain.withOrganizationFrom(Guard.Organization.values())
-                            .refusingWith((_, refusal) -> com.linecorp.armeria.common.HttpResponse.of(refusal.status(), MediaType.PLAIN_TEXT_UTF_8, "own form"));
+                            .refusingWith((_, refusal) -> com.linecorp.armeria.common.HttpResponse.of(
+                                    refusal.status(), MediaType.PLAIN_TEXT_UTF_8, "own form"));
                     for (Credentials place : Credentials.values()) {
                         everywhere = everywhere.alsoAccepting(place);
                     }
@@ -72,11 +78,20 @@ final class TestGuards {
     private static com.linecorp.armeria.common.HttpResponse answer(ServiceRequestContext context, byte[] body) {
         Caller caller = Caller.of(context);
         caller.charge(body.length);
-        return com.linecorp.armeria.common.HttpResponse.of(caller.stream(context.queryParams().get("index", "app")).toString());
+        return com.linecorp.armeria.common.HttpResponse.of(
+                caller.stream(context.queryParams().get("index", "app")).toString());
     }
 
     private static Member token(String org, String name, String streams, String token) {
-        return new Member(org, AccountKind.INGEST_TOKEN, org + "/" + name, "", "", new Grant(Role.INGEST_ONLY, StreamPatterns.of(List.of(streams))), Tokens.hash(token), "");
+        return new Member(
+                org,
+                AccountKind.INGEST_TOKEN,
+                org + "/" + name,
+                "",
+                "",
+                new Grant(Role.INGEST_ONLY, StreamPatterns.of(List.of(streams))),
+                Tokens.hash(token),
+                "");
     }
 
     private static HttpClient newClient() {
@@ -87,9 +102,13 @@ final class TestGuards {
         return Base64.getEncoder().encodeToString(bytes);
     }
 
-    private static HttpResponse<String> send(HttpClient client, int port, String path, int bodyBytes, String... headers) throws Exception {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).POST(HttpRequest.BodyPublishers.ofByteArray(new byte[bodyBytes]));
-        return client.send((headers.length == 0 ? request : request.headers(headers)).build(), HttpResponse.BodyHandlers.ofString());
+    private static HttpResponse<String> send(HttpClient client, int port, String path, int bodyBytes, String... headers)
+            throws Exception {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+                .POST(HttpRequest.BodyPublishers.ofByteArray(new byte[bodyBytes]));
+        return client.send(
+                (headers.length == 0 ? request : request.headers(headers)).build(),
+                HttpResponse.BodyHandlers.ofString());
     }
 
     private static String post(String path, String... headers) throws Exception {
@@ -98,7 +117,12 @@ final class TestGuards {
     }
 
     @ParameterizedTest
-    @CsvSource({"Authorization,'Bearer ',true", "Authorization,'splunk ',false", "Authorization,'ApiKey ',false", "X-Amz-Firehose-Access-Key,'',false"})
+    @CsvSource({
+        "Authorization,'Bearer ',true",
+        "Authorization,'splunk ',false",
+        "Authorization,'ApiKey ',false",
+        "X-Amz-Firehose-Access-Key,'',false"
+    })
     void aHeaderCountsOnlyWhereTheRouteTakesIt(String header, String scheme, boolean everywhere) throws Exception {
         for (String secret : List.of(TOKEN, ROOT, base64(("anyone:" + TOKEN).getBytes(UTF_8)))) {
             assertThat(post("/any/acme", header, scheme + secret)).isEqualTo("200 acme.app");
@@ -117,18 +141,24 @@ final class TestGuards {
 
     @Test
     void aPasswordMayComeInLatin1() throws Exception {
-        assertThat(post("/any", "Authorization", "Basic " + base64(("root:" + PASSWORD).getBytes(ISO_8859_1)))).isEqualTo("200 default.app");
+        assertThat(post("/any", "Authorization", "Basic " + base64(("root:" + PASSWORD).getBytes(ISO_8859_1))))
+                .isEqualTo("200 default.app");
     }
 
     @Test
     void theOrganizationThatIsCheckedIsTheOneThatTheHandlerGets() throws Exception {
         String bearer = "Bearer " + TOKEN;
         assertThat(post("/any", "Authorization", bearer)).isEqualTo("200 acme.app");
-        assertThat(post("/any", "Authorization", bearer, "organization", "ACME")).isEqualTo("200 acme.app");
-        assertThat(post("/any", "Authorization", bearer, "organization", "globex")).isEqualTo("403 own form");
-        assertThat(post("/any/globex", "Authorization", bearer, "organization", "acme")).isEqualTo("403 own form");
-        assertThat(post("/any/acme", "Authorization", bearer, "organization", "globex")).isEqualTo("200 acme.app");
-        assertThat(post("/any/acme?index=/globex/logs/app", "Authorization", bearer)).isEqualTo("200 acme._globex_logs_app");
+        assertThat(post("/any", "Authorization", bearer, "organization", "ACME"))
+                .isEqualTo("200 acme.app");
+        assertThat(post("/any", "Authorization", bearer, "organization", "globex"))
+                .isEqualTo("403 own form");
+        assertThat(post("/any/globex", "Authorization", bearer, "organization", "acme"))
+                .isEqualTo("403 own form");
+        assertThat(post("/any/acme", "Authorization", bearer, "organization", "globex"))
+                .isEqualTo("200 acme.app");
+        assertThat(post("/any/acme?index=/globex/logs/app", "Authorization", bearer))
+                .isEqualTo("200 acme._globex_logs_app");
     }
 
     @Test
@@ -136,16 +166,21 @@ final class TestGuards {
         String bearer = "Bearer " + LIMITED;
         assertThat(post("/any?index=App-2", "Authorization", bearer)).isEqualTo("200 acme.app_2");
         assertThat(post("/any?index=payroll", "Authorization", bearer)).isEqualTo("403 own form");
-        assertThat(post("/plain/acme/payroll", "Authorization", bearer)).contains("403", "acme/limited may not send records to the stream acme.payroll");
+        assertThat(post("/plain/acme/payroll", "Authorization", bearer))
+                .contains("403", "acme/limited may not send records to the stream acme.payroll");
     }
 
     @Test
     void pastItsQuotaAnOrganizationIsToldHowLongToWait() throws Exception {
-        assertThat(send(CLIENT, SERVER.port(), "/any", 100_000, "Authorization", "Bearer " + OVER_QUOTA).statusCode()).isEqualTo(200);
+        assertThat(send(CLIENT, SERVER.port(), "/any", 100_000, "Authorization", "Bearer " + OVER_QUOTA)
+                        .statusCode())
+                .isEqualTo(200);
         for (int bytes : new int[] {1, 8 << 20}) {
-            HttpResponse<String> refusal = send(CLIENT, SERVER.port(), "/any", bytes, "Authorization", "Bearer " + OVER_QUOTA);
+            HttpResponse<String> refusal =
+                    send(CLIENT, SERVER.port(), "/any", bytes, "Authorization", "Bearer " + OVER_QUOTA);
             assertThat(refusal.statusCode() + " " + refusal.body()).isEqualTo("429 own form");
-            assertThat(refusal.headers().firstValueAsLong("Retry-After").orElseThrow()).isBetween(800L, 995L);
+            assertThat(refusal.headers().firstValueAsLong("Retry-After").orElseThrow())
+                    .isBetween(800L, 995L);
         }
         assertThat(post("/any", "Authorization", "Bearer " + TOKEN)).startsWith("200");
     }
@@ -155,13 +190,29 @@ final class TestGuards {
         try (HttpServer server = start();
                 HttpClient shipper = newClient();
                 HttpClient stranger = newClient()) {
-            assertThat(send(shipper, server.port(), "/any", 0, "Authorization", "Basic " + ROOT).statusCode()).isEqualTo(200);
+            assertThat(send(shipper, server.port(), "/any", 0, "Authorization", "Basic " + ROOT)
+                            .statusCode())
+                    .isEqualTo(200);
             List<HttpResponse<String>> guesses = Concurrently.run(
-                    20, index -> send(stranger, server.port(), "/any", 0, "Authorization", TestingServer.basic("root:guess" + index)));
+                    20,
+                    index -> send(
+                            stranger,
+                            server.port(),
+                            "/any",
+                            0,
+                            "Authorization",
+                            TestingServer.basic("root:guess" + index)));
             assertThat(guesses).filteredOn(reply -> reply.statusCode() == 401).hasSize(10);
-            assertThat(guesses).filteredOn(reply -> reply.statusCode() == 429).hasSize(10).allMatch(reply -> reply.headers().firstValue("Retry-After").isPresent());
-            assertThat(send(shipper, server.port(), "/any", 0, "Authorization", "Basic " + ROOT).statusCode()).isEqualTo(200);
-            assertThat(send(stranger, server.port(), "/any", 0, "Authorization", "Bearer " + TOKEN).statusCode()).isEqualTo(200);
+            assertThat(guesses)
+                    .filteredOn(reply -> reply.statusCode() == 429)
+                    .hasSize(10)
+                    .allMatch(reply -> reply.headers().firstValue("Retry-After").isPresent());
+            assertThat(send(shipper, server.port(), "/any", 0, "Authorization", "Basic " + ROOT)
+                            .statusCode())
+                    .isEqualTo(200);
+            assertThat(send(stranger, server.port(), "/any", 0, "Authorization", "Bearer " + TOKEN)
+                            .statusCode())
+                    .isEqualTo(200);
         }
     }
 
@@ -169,13 +220,19 @@ final class TestGuards {
     void alteredCredentialsAreRefusedAndNeverQuoted() throws Exception {
         Random random = new Random(11);
         List<String> altered = Stream.generate(() -> {
-                    StringBuilder text = new StringBuilder(random.nextBoolean() ? TOKEN : base64((":" + TOKEN).getBytes(UTF_8)));
+                    StringBuilder text =
+                            new StringBuilder(random.nextBoolean() ? TOKEN : base64((":" + TOKEN).getBytes(UTF_8)));
                     int place = random.nextInt(text.length() - 2);
-                    return (random.nextBoolean() ? text.delete(place, text.length()) : text.insert(place, (char) random.nextInt('!', 127))).toString();
+                    return (random.nextBoolean()
+                                    ? text.delete(place, text.length())
+                                    : text.insert(place, (char) random.nextInt('!', 127)))
+                            .toString();
                 })
                 .limit(60)
                 .toList();
-        assertThat(Concurrently.run(altered.size(), index -> post("/plain/acme/app", "Authorization", "Basic " + altered.get(index))))
+        assertThat(Concurrently.run(
+                        altered.size(),
+                        index -> post("/plain/acme/app", "Authorization", "Basic " + altered.get(index))))
                 .allSatisfy(reply -> assertThat(reply).matches("4(01|29) .*").doesNotContain(TOKEN.substring(5, 15)));
     }
 }

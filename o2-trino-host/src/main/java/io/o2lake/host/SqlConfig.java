@@ -41,8 +41,7 @@ public class SqlConfig {
     }
 
     @Config("sql.warm-up-rounds")
-    @ConfigDescription(
-            "Rounds of small queries at the start: one before the server is ready, the rest after")
+    @ConfigDescription("Rounds of small queries at the start: one before the server is ready, the rest after")
     public SqlConfig setWarmUpRounds(int warmUpRounds) {
         this.warmUpRounds = warmUpRounds;
         return this;

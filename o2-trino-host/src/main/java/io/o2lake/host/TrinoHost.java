@@ -155,9 +155,9 @@ public final class TrinoHost {
         properties.put("query.max-history", "50");
         properties.put("query.min-expire-age", "1m");
         // A small query is mostly Trino's calls to itself, which these make fewer and cheaper.
-properties.put("exchange.acknowledge-pages", "false");
-properties.put("internal-communication.http2.enabled", "false");
-properties.putAll(options.overrides());
+        properties.put("exchange.acknowledge-pages", "false");
+        properties.put("internal-communication.http2.enabled", "false");
+        properties.putAll(options.overrides());
         return write(folder.resolve("config.properties"), properties);
     }
 

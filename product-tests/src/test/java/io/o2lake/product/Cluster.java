@@ -6,11 +6,14 @@ import io.o2lake.testing.Concurrently;
 import io.o2lake.testing.TestingPostgres;
 import io.o2lake.testing.TestingS3;
 import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.stream.Stream;
 
 /** Two ingesters, the last with TLS, two compactors, a coordinator and a worker on PostgreSQL and S3. They publish and merge only when asked. */
@@ -43,7 +46,7 @@ final class Cluster implements AutoCloseable {
                 "compactor.delete-grace", "0s"));
         ingesters = List.of(add("ingester"), add("ingester"));
         ingesters.getLast().addArguments(ServerProcess.TLS);
-compactors = List.of(add("compactor"), add("compactor"));
+        compactors = List.of(add("compactor"), add("compactor"));
         coordinator = add("coordinator");
         worker = add("worker");
     }
@@ -58,6 +61,16 @@ compactors = List.of(add("compactor"), add("compactor"));
 
     private Stream<String> settingArguments() {
         return settings.entrySet().stream().map(setting -> "--set=" + setting);
+    }
+
+    /** Those of the catalog and the store, and the one that the nodes know each other by. */
+    List<String> secrets() throws IOException {
+        Properties trino = new Properties();
+        trino.load(new StringReader(Files.readString(coordinator.dataFolder().resolve("run/trino/config.properties"))));
+        return List.of(
+                settings.get("catalog.password"),
+                settings.get("s3.aws-secret-key"),
+                trino.getProperty("internal-communication.shared-secret"));
     }
 
     List<ServerProcess> processes() {

@@ -1,16 +1,11 @@
 package io.o2lake.product;
-import java.io.InputStream;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.CertificateFactory;
-import javax.net.ssl.TrustManagerFactory;
-import javax.net.ssl.SSLContext;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -21,6 +16,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -34,11 +32,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 
 /** One {@code ./o2 start} on free loopback ports, which keeps its ports and data folder from start to start. */
 final class ServerProcess implements AutoCloseable {
-static final String TLS = "--set=http.tls.enabled=true";
-
+    static final String TLS = "--set=http.tls.enabled=true";
 
     record Ports(int http, int grpc, int sql) {
         // The system offers a port again until its server listens, and a cluster takes many before any does.
@@ -81,7 +80,7 @@ static final String TLS = "--set=http.tls.enabled=true";
 
     private List<String> arguments;
     private volatile Process process;
-private HttpClient tlsClient;
+    private HttpClient tlsClient;
 
     /** The data folder and the log go into {@code folder}. */
     ServerProcess(Path folder, Map<String, String> environment, String... arguments) throws IOException {
@@ -139,10 +138,10 @@ private HttpClient tlsClient;
     }
 
     private boolean isHealthy() throws IOException, InterruptedException {
-if (usesTls() && !Files.exists(certificate())) {
-return false;
-}
-try {
+        if (usesTls() && !Files.exists(certificate())) {
+            return false;
+        }
+        try {
             return send(anonymousRequest("/healthz")).statusCode() == 200;
         } catch (ConnectException _) {
             return false;
@@ -171,38 +170,39 @@ try {
 
     String url() {
         return (usesTls() ? "https" : "http") + "://127.0.0.1:" + ports.http();
-}
+    }
 
-private boolean usesTls() {
-return arguments.contains(TLS);
-}
+    private boolean usesTls() {
+        return arguments.contains(TLS);
+    }
 
-private Path certificate() {
-return dataFolder.resolve("tls/certificate.pem");
-}
+    private Path certificate() {
+        return dataFolder.resolve("tls/certificate.pem");
+    }
 
-private static HttpClient.Builder newClient() {
-return HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY);
-}
+    private static HttpClient.Builder newClient() {
+        return HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY);
+    }
 
-/** Trusts the server's own certificate as a shipper would be told to, and checks the name in it. */
-private synchronized HttpClient tlsClient() throws IOException {
-if (tlsClient == null) {
-try (InputStream pem = Files.newInputStream(certificate())) {
-KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
-trusted.load(null, null);
-trusted.setCertificateEntry("o2", CertificateFactory.getInstance("X.509").generateCertificate(pem));
-TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-trust.init(trusted);
-SSLContext context = SSLContext.getInstance("TLS");
-context.init(null, trust.getTrustManagers(), null);
-tlsClient = newClient().sslContext(context).build();
-} catch (GeneralSecurityException e) {
-throw new IOException(e);
-}
-}
-return tlsClient;
-}
+    /** Trusts the server's own certificate as a shipper would be told to, and checks the name in it. */
+    private synchronized HttpClient tlsClient() throws IOException {
+        if (tlsClient == null) {
+            try (InputStream pem = Files.newInputStream(certificate())) {
+                KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+                trusted.load(null, null);
+                trusted.setCertificateEntry(
+                        "o2", CertificateFactory.getInstance("X.509").generateCertificate(pem));
+                TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+                trust.init(trusted);
+                SSLContext context = SSLContext.getInstance("TLS");
+                context.init(null, trust.getTrustManagers(), null);
+                tlsClient = newClient().sslContext(context).build();
+            } catch (GeneralSecurityException e) {
+                throw new IOException(e);
+            }
+        }
+        return tlsClient;
+    }
 
     Path dataFolder() {
         return dataFolder;
@@ -256,7 +256,8 @@ return tlsClient;
 
     HttpResponse<String> send(HttpRequest.Builder request) throws IOException, InterruptedException {
         HttpRequest built = request.build();
-return (built.uri().getScheme().equals("https") ? tlsClient() : client).send(built, HttpResponse.BodyHandlers.ofString());
+        return (built.uri().getScheme().equals("https") ? tlsClient() : client)
+                .send(built, HttpResponse.BodyHandlers.ofString());
     }
 
     HttpResponse<String> call(String method, String path, String body) throws IOException, InterruptedException {
@@ -298,11 +299,7 @@ return (built.uri().getScheme().equals("https") ? tlsClient() : client).send(bui
     Connection connect(String user, String password) throws SQLException {
         return DriverManager.getConnection(
                 "jdbc:trino://127.0.0.1:%s/openobserve/default?SSL=true&timezone=UTC&SSLTrustStorePath=%s"
-                        .formatted(
-                                ports.sql(),
-                                URLEncoder.encode(
-                                        certificate().toString(),
-                                        UTF_8)),
+                        .formatted(ports.sql(), URLEncoder.encode(certificate().toString(), UTF_8)),
                 user,
                 password);
     }
@@ -317,20 +314,20 @@ return (built.uri().getScheme().equals("https") ? tlsClient() : client).send(bui
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
             return rows(result);
-}
-}
+        }
+    }
 
-static List<List<Object>> rows(ResultSet result) throws SQLException {
-List<List<Object>> rows = new ArrayList<>();
-while (result.next()) {
-                List<Object> row = new ArrayList<>();
-                for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-                    row.add(result.getObject(column));
-                }
-                rows.add(row);
+    static List<List<Object>> rows(ResultSet result) throws SQLException {
+        List<List<Object>> rows = new ArrayList<>();
+        while (result.next()) {
+            List<Object> row = new ArrayList<>();
+            for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+                row.add(result.getObject(column));
             }
-            return rows;
-}
+            rows.add(row);
+        }
+        return rows;
+    }
 
     List<Object> column(String sql) throws IOException, SQLException {
         return query(sql).stream().map(List::getFirst).toList();
@@ -342,8 +339,8 @@ while (result.next()) {
             kill();
         }
         client.close();
-if (tlsClient != null) {
-tlsClient.close();
-}
+        if (tlsClient != null) {
+            tlsClient.close();
+        }
     }
 }

@@ -1,16 +1,18 @@
 package io.o2lake.product;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.util.Base64;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.net.http.HttpResponse;
-import java.net.http.HttpRequest;
-import java.util.EnumMap;
 
 /** Two organizations on a server, with credentials for each {@link Who}. */
 final class Tenants {
@@ -47,30 +49,58 @@ final class Tenants {
         }
         logins.put(Who.LIMITED, addUser("acme", Who.LIMITED.label(), "editor", "app*"));
         logins.put(Who.INGEST_TOKEN, addToken("acme", Who.INGEST_TOKEN.label()));
-        logins.put(Who.SERVICE_ACCOUNT, new Login("robot", call(login(Who.ADMIN), "POST", "/api/acme/service_accounts", "{'email':'robot','role':'viewer'}").get("token").asText()));
-        logins.put(Who.PASSCODE, new Login("owner", call(addUser("acme", "owner", "admin", "*"), "PUT", "/api/acme/passcode", "").at("/data/passcode").asText()));
+        logins.put(
+                Who.SERVICE_ACCOUNT,
+                new Login(
+                        "robot",
+                        call(
+                                        login(Who.ADMIN),
+                                        "POST",
+                                        "/api/acme/service_accounts",
+                                        "{'email':'robot','role':'viewer'}")
+                                .get("token")
+                                .asText()));
+        logins.put(
+                Who.PASSCODE,
+                new Login(
+                        "owner",
+                        call(addUser("acme", "owner", "admin", "*"), "PUT", "/api/acme/passcode", "")
+                                .at("/data/passcode")
+                                .asText()));
 
         logins.put(Who.REVOKED_TOKEN, addToken("acme", "revoked"));
         call(login(Who.REVOKED_TOKEN), "POST", "/api/acme/app/_json", "{'n':1}");
         call(login(Who.ADMIN), "DELETE", "/api/acme/ingestion-tokens/revoked", "");
         logins.put(Who.NOBODY, new Login("", ""));
-        logins.put(Who.WRONG_PASSWORD, new Login(Who.ADMIN.label(), login(Who.EDITOR).secret()));
+        logins.put(
+                Who.WRONG_PASSWORD,
+                new Login(Who.ADMIN.label(), login(Who.EDITOR).secret()));
         logins.put(Who.WRONG_TOKEN, new Login(Who.ADMIN.label(), "o2sa_" + "5".repeat(48)));
     }
 
     Login addUser(String org, String name, String role, String streams) throws Exception {
         Login login = new Login(name, "pä:ss " + UUID.randomUUID());
-        call(login(Who.ROOT), "POST", "/api/" + org + "/users", "{'email':'%s','password':'%s','role':'%s','streams':'%s'}".formatted(name, login.secret(), role, streams));
+        call(
+                login(Who.ROOT),
+                "POST",
+                "/api/" + org + "/users",
+                "{'email':'%s','password':'%s','role':'%s','streams':'%s'}"
+                        .formatted(name, login.secret(), role, streams));
         return login;
     }
 
     private Login addToken(String org, String name) throws Exception {
-        return new Login(org, call(login(Who.ROOT), "POST", "/api/" + org + "/ingestion-tokens", "{'name':'%s'}".formatted(name)).get("token").asText());
+        return new Login(
+                org,
+                call(login(Who.ROOT), "POST", "/api/" + org + "/ingestion-tokens", "{'name':'%s'}".formatted(name))
+                        .get("token")
+                        .asText());
     }
 
     /** JSON is written with single quotes here. */
     JsonNode call(Login login, String method, String path, String json) throws Exception {
-        HttpResponse<String> response = server.send(login.sign(server.anonymousRequest(path)).method(method, HttpRequest.BodyPublishers.ofString(json.replace('\'', '"'))));
+        HttpResponse<String> response = server.send(login.sign(server.anonymousRequest(path))
+                .method(method, HttpRequest.BodyPublishers.ofString(json.replace('\'', '"'))));
         ServerProcess.succeed(response);
         return JSON.readTree(response.body());
     }

@@ -1,12 +1,17 @@
 package io.o2lake.product;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.o2lake.testing.Concurrently;
 import io.o2lake.testing.TestingPostgres;
 import io.o2lake.testing.TestingS3;
+import java.io.IOException;
 import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -116,7 +121,8 @@ final class TestCluster {
         for (ServerProcess daemon : cluster.processes()) {
             ServerProcess.succeed(daemon.send(daemon.anonymousRequest("/healthz")));
             Set<String> names = daemon.metrics().keySet();
-            assertThat(names.contains("o2_index_cache_hits_total")).isEqualTo(daemon.equals(coordinator) || daemon.equals(cluster.worker));
+            assertThat(names.contains("o2_index_cache_hits_total"))
+                    .isEqualTo(daemon.equals(coordinator) || daemon.equals(cluster.worker));
             for (String name : List.of("o2_ingest_rows_accepted_total", "o2_wal_bytes", "o2_publication_lag_seconds")) {
                 assertThat(names.contains(name)).as(name).isEqualTo(cluster.ingesters.contains(daemon));
             }
@@ -156,6 +162,63 @@ final class TestCluster {
         try (Connection connection = coordinator.connect(coordinator.user(), null)) {
             assertThatThrownBy(() -> ServerProcess.query(connection, "SELECT 1"))
                     .hasMessageContaining("Authentication failed");
+        }
+    }
+
+    @Test
+    @Order(4)
+    void testATokenWorksAndIsRevokedOnEveryNode() throws Exception {
+        Tenants.Login robot = addServiceAccount("robot");
+        assertThat(signInStatuses(robot, cluster.processes())).containsOnly(200);
+        ingester.ingest("robots", "{\"n\":1}");
+        try (Connection connection = coordinator.connect(robot.user(), robot.secret())) {
+            assertThat(ServerProcess.query(connection, "SELECT n FROM robots")).containsExactly(List.of(1L));
+            String plan = ServerProcess.query(connection, "EXPLAIN ANALYZE VERBOSE SELECT * FROM robots")
+                    .toString();
+            assertThat(plan).contains("robots").doesNotContain(cluster.secrets());
+
+            ServerProcess.succeed(ingester.call("DELETE", "/api/default/service_accounts/robot", ""));
+            long revoked = System.nanoTime();
+            Await.until(
+                    "no node takes it",
+                    () -> Set.copyOf(signInStatuses(robot, cluster.processes())).equals(Set.of(401)));
+            System.out.printf(
+                    "Every node refused a revoked token after %s ms%n", (System.nanoTime() - revoked) / 1_000_000);
+            assertThatThrownBy(() -> ServerProcess.query(connection, "SELECT 1"))
+                    .hasMessageContaining("Authentication failed");
+        }
+    }
+
+    private Tenants.Login addServiceAccount(String name) throws Exception {
+        HttpResponse<String> reply =
+                ingester.call("POST", "/api/default/service_accounts", "{\"email\":\"" + name + "\"}");
+        return new Tenants.Login(
+                name, new ObjectMapper().readTree(reply.body()).get("token").asText());
+    }
+
+    private static List<Integer> signInStatuses(Tenants.Login login, List<ServerProcess> nodes) throws Exception {
+        return Concurrently.run(
+                nodes.size(),
+                index -> nodes.get(index)
+                        .send(login.sign(nodes.get(index).anonymousRequest("/api/organizations")))
+                        .statusCode());
+    }
+
+    @Test
+    @Order(4)
+    void testAnIngesterWithTlsIsLoadedAndReadAndTakesNoPlainHttp() throws Exception {
+        ServerProcess secure = cluster.ingesters.getLast();
+        assertThat(secure.run("{\"n\":7}".getBytes(UTF_8), "load", "--stream=encrypted")
+                        .succeeded())
+                .contains("Stored 1 records");
+        assertThat(coordinator.column("SELECT n FROM encrypted")).containsExactly(7L);
+        assertThat(coordinator.column("SELECT count(*) FROM \"encrypted$files\""))
+                .containsExactly(0L);
+        for (int port : List.of(secure.ports().http(), secure.ports().grpc())) {
+            String address = "://127.0.0.1:" + port + "/healthz";
+            ServerProcess.succeed(secure.send(HttpRequest.newBuilder(URI.create("https" + address))));
+            assertThatThrownBy(() -> secure.send(HttpRequest.newBuilder(URI.create("http" + address))))
+                    .isInstanceOf(IOException.class);
         }
     }
 
@@ -279,6 +342,7 @@ final class TestCluster {
     void testRestoreAndRecoverGiveTheSameAnswersAfterLaterMerges() throws Exception {
         sendRound();
         cluster.flush();
+        Tenants.Login kept = addServiceAccount("kept");
         Path backup = folder.resolve("catalog.backup");
         assertThat(coordinator.run("backup", backup.toString()).succeeded()).contains("Wrote the catalog");
 
@@ -291,6 +355,12 @@ final class TestCluster {
         Map<String, List<List<Object>>> expected = workload.answers(coordinator);
         List<Object> tables = coordinator.column("SHOW TABLES");
         assertThat(cluster.run("check").succeeded()).contains(": 0 faults, and 0 objects");
+        for (ServerProcess process : cluster.processes()) {
+            assertThat(process.log())
+                    .as("after every outage")
+                    .doesNotContain(cluster.secrets())
+                    .doesNotContain(process.password(), kept.secret());
+        }
         cluster.processes().forEach(ServerProcess::kill);
 
         String restored = "--set=catalog.url=" + cluster.postgres.newDatabase();
@@ -298,12 +368,13 @@ final class TestCluster {
         String outcome = "The catalog has %s streams".formatted(tables.size());
         assertThat(cluster.run("restore", backup.toString(), restored).succeeded())
                 .contains(outcome);
-        assertThat(cluster.run("recover", recovered).succeeded()).contains(outcome);
+        assertThat(cluster.run("recover", recovered).succeeded()).contains(outcome, "no user, token or quota");
 
         List<ServerProcess> successors = List.of(cluster.add("coordinator"), cluster.add("coordinator"));
         successors.getFirst().addArguments(restored);
         successors.getLast().addArguments(recovered);
         ServerProcess.startAll(successors);
+        assertThat(signInStatuses(kept, successors)).as("restored, recovered").containsExactly(200, 401);
         for (ServerProcess successor : successors) {
             assertThat(workload.answers(successor)).isEqualTo(expected);
             for (Ledger ledger : ledgers) {

@@ -1,7 +1,13 @@
 package io.o2lake.product;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -10,10 +16,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.EnumMap;
-import java.util.EnumSet;
-import java.sql.Statement;
 
 /** Every kind of statement and every table of Trino's own, as everyone who can sign in. */
 @ExtendWith(SharedServer.class)
@@ -21,7 +23,8 @@ import java.sql.Statement;
 final class TestSqlAccess {
     /** Each table's name is also in one of its columns' names, and in its row. */
     private static final Map<String, Set<Who>> READERS = Map.of(
-            "acme.app_orders", EnumSet.of(Who.VIEWER, Who.SERVICE_ACCOUNT, Who.LIMITED, Who.EDITOR, Who.ADMIN, Who.ROOT),
+            "acme.app_orders",
+                    EnumSet.of(Who.VIEWER, Who.SERVICE_ACCOUNT, Who.LIMITED, Who.EDITOR, Who.ADMIN, Who.ROOT),
             "acme.salaries", EnumSet.of(Who.VIEWER, Who.SERVICE_ACCOUNT, Who.EDITOR, Who.ADMIN, Who.ROOT),
             "globex.blueprints", EnumSet.of(Who.OTHER_ADMIN, Who.ROOT));
 
@@ -64,7 +67,11 @@ final class TestSqlAccess {
         this.server = server;
         this.tenants = Tenants.on(server);
         for (String table : READERS.keySet()) {
-            tenants.call(tenants.login(Who.ROOT), "POST", "/api/" + table.replace('.', '/') + "/_json", "{'%1$s':'%1$s'}".formatted(table));
+            tenants.call(
+                    tenants.login(Who.ROOT),
+                    "POST",
+                    "/api/" + table.replace('.', '/') + "/_json",
+                    "{'%1$s':'%1$s'}".formatted(table));
             for (Who who : READERS.get(table)) {
                 if (!connections.containsKey(who)) {
                     connections.put(who, connect(tenants.login(who)));
@@ -83,7 +90,8 @@ final class TestSqlAccess {
     }
 
     private Connection connect(Tenants.Login login) throws SQLException {
-        return server.connect(login.user().isEmpty() ? "admin" : login.user(), login.secret().isEmpty() ? null : login.secret());
+        return server.connect(
+                login.user().isEmpty() ? "admin" : login.user(), login.secret().isEmpty() ? null : login.secret());
     }
 
     /** The rows, or else the error without the query's id and the place in it. */
@@ -111,14 +119,23 @@ final class TestSqlAccess {
             try (Connection connection = connect(tenants.login(who))) {
                 assertThat(outcome(connection, "SELECT current_user"))
                         .as(who.name())
-                        .contains(connections.containsKey(who) ? "rows [[%s]]".formatted(tenants.login(who).user()) : "Authentication failed");
+                        .contains(
+                                connections.containsKey(who)
+                                        ? "rows [[%s]]"
+                                                .formatted(tenants.login(who).user())
+                                        : "Authentication failed");
             }
         }
-        try (Connection connection = server.connect("Viewer", tenants.login(Who.VIEWER).secret())) {
-            assertThat(outcome(connection, "SELECT count(*) FROM acme.salaries")).isEqualTo("rows [[1]]");
+        try (Connection connection =
+                server.connect("Viewer", tenants.login(Who.VIEWER).secret())) {
+            assertThat(outcome(connection, "SELECT count(*) FROM acme.salaries"))
+                    .isEqualTo("rows [[1]]");
         }
-        try (Connection connection = server.connect(server.user(), tenants.login(Who.SERVICE_ACCOUNT).secret())) {
-            assertThat(outcome(connection, "SELECT current_user")).as("a token is its owner's, whatever the name").contains("robot cannot impersonate");
+        try (Connection connection =
+                server.connect(server.user(), tenants.login(Who.SERVICE_ACCOUNT).secret())) {
+            assertThat(outcome(connection, "SELECT current_user"))
+                    .as("a token is its owner's, whatever the name")
+                    .contains("robot cannot impersonate");
         }
     }
 
@@ -126,18 +143,25 @@ final class TestSqlAccess {
     void testEachReadsTheirOwnStreams() {
         READERS.forEach((table, readers) -> {
             for (Who who : connections.keySet()) {
-                assertThat(outcome(who, "TABLE " + table)).as("%s", who).contains(readers.contains(who) ? ", " + table + "]]" : "does not exist");
+                assertThat(outcome(who, "TABLE " + table))
+                        .as("%s", who)
+                        .contains(readers.contains(who) ? ", " + table + "]]" : "does not exist");
             }
         });
         for (String read : READS) {
-            assertThat(outcome(Who.LIMITED, about("acme.app_orders", read))).as(read).startsWith("rows [[");
+            assertThat(outcome(Who.LIMITED, about("acme.app_orders", read)))
+                    .as(read)
+                    .startsWith("rows [[");
         }
     }
 
     @Test
     void testAStreamOfOthersIsLikeOneThatDoesNotExist() {
-        for (String statement : Stream.concat(READS.stream(), OTHER_USES.stream()).toList()) {
-            assertThat(outcome(Who.OTHER_ADMIN, about("acme.salaries", statement)).replace("acme", "none").replace("salaries", "nothing"))
+        for (String statement :
+                Stream.concat(READS.stream(), OTHER_USES.stream()).toList()) {
+            assertThat(outcome(Who.OTHER_ADMIN, about("acme.salaries", statement))
+                            .replace("acme", "none")
+                            .replace("salaries", "nothing"))
                     .as(statement)
                     .startsWith("error")
                     .isEqualTo(outcome(Who.OTHER_ADMIN, about("none.nothing", statement)));
@@ -147,15 +171,21 @@ final class TestSqlAccess {
                     .isEqualTo(outcome(Who.LIMITED, about("acme.nothing", statement)));
         }
         for (String statement : List.of("USE acme", "SHOW TABLES FROM acme", "SHOW CREATE SCHEMA acme")) {
-            assertThat(outcome(Who.OTHER_ADMIN, statement).replace("acme", "none")).startsWith("error").isEqualTo(outcome(Who.OTHER_ADMIN, statement.replace("acme", "none")));
-            assertThat(outcome(Who.LIMITED, statement)).doesNotStartWith("error").doesNotContain("salaries");
+            assertThat(outcome(Who.OTHER_ADMIN, statement).replace("acme", "none"))
+                    .startsWith("error")
+                    .isEqualTo(outcome(Who.OTHER_ADMIN, statement.replace("acme", "none")));
+            assertThat(outcome(Who.LIMITED, statement))
+                    .doesNotStartWith("error")
+                    .doesNotContain("salaries");
         }
     }
 
     @Test
     void testSqlChangesNothing() {
         for (String statement : OTHER_USES.subList(2, OTHER_USES.size())) {
-            assertThat(outcome(Who.ADMIN, about("acme.salaries", statement))).as(statement).startsWith("error");
+            assertThat(outcome(Who.ADMIN, about("acme.salaries", statement)))
+                    .as(statement)
+                    .startsWith("error");
         }
         assertThat(outcome(Who.ADMIN, "SELECT count(*) FROM acme.salaries")).isEqualTo("rows [[1]]");
     }
@@ -165,23 +195,33 @@ final class TestSqlAccess {
         List<Object> tables = server.column("""
                 SELECT table_cat || '.' || table_schem || '.' || table_name FROM system.jdbc.tables
                 WHERE table_cat = 'system' OR table_schem = 'information_schema'""");
-        assertThat(tables).contains("system.runtime.tasks", "system.jdbc.columns", "openobserve.information_schema.tables");
+        assertThat(tables)
+                .contains("system.runtime.tasks", "system.jdbc.columns", "openobserve.information_schema.tables");
         for (Who who : List.of(Who.OTHER_ADMIN, Who.LIMITED, Who.ROOT)) {
             List<String> denied = new ArrayList<>();
             StringBuilder seen = new StringBuilder();
             for (Object table : tables) {
                 // Their own queries are in it, with whatever names they have tried.
-                String outcome = outcome(who, "SELECT * FROM " + table + (table.equals("system.runtime.queries") ? " WHERE user <> current_user" : ""));
+                String outcome = outcome(
+                        who,
+                        "SELECT * FROM " + table
+                                + (table.equals("system.runtime.queries") ? " WHERE user <> current_user" : ""));
                 if (outcome.startsWith("error")) {
                     assertThat(outcome).contains("Access Denied");
                     denied.add((String) table);
                 }
                 seen.append(outcome);
             }
-            assertThat(denied).containsExactlyInAnyOrderElementsOf(who == Who.ROOT
-                    ? List.of()
-                    : Stream.of("nodes", "tasks", "transactions", "optimizer_rule_stats").map("system.runtime."::concat).toList());
-            READERS.forEach((table, readers) -> assertThat(seen.indexOf(about(table, "$table")) >= 0).as("%s sees %s", who, table).isEqualTo(readers.contains(who)));
+            assertThat(denied)
+                    .containsExactlyInAnyOrderElementsOf(
+                            who == Who.ROOT
+                                    ? List.of()
+                                    : Stream.of("nodes", "tasks", "transactions", "optimizer_rule_stats")
+                                            .map("system.runtime."::concat)
+                                            .toList());
+            READERS.forEach((table, readers) -> assertThat(seen.indexOf(about(table, "$table")) >= 0)
+                    .as("%s sees %s", who, table)
+                    .isEqualTo(readers.contains(who)));
             assertThat(seen.indexOf("globex") >= 0).isEqualTo(who != Who.LIMITED);
             assertThat(seen.indexOf("acme") >= 0).isEqualTo(who != Who.OTHER_ADMIN);
         }
@@ -195,7 +235,9 @@ final class TestSqlAccess {
                 "SELECT * FROM system.jdbc.columns WHERE table_cat = 'openobserve' AND table_schem = 'acme' AND table_name = 'salaries'",
                 "SELECT * FROM system.metadata.table_comments WHERE schema_name = 'acme' AND table_name = 'salaries'")) {
             for (Who who : connections.keySet()) {
-                assertThat(outcome(who, sql)).as("%s: %s", who, sql).contains(READERS.get("acme.salaries").contains(who) ? "salaries" : "rows []");
+                assertThat(outcome(who, sql))
+                        .as("%s: %s", who, sql)
+                        .contains(READERS.get("acme.salaries").contains(who) ? "salaries" : "rows []");
             }
         }
     }
@@ -208,7 +250,8 @@ final class TestSqlAccess {
         for (Who who : connections.keySet()) {
             boolean allowed = who == Who.VIEWER || who == Who.ROOT;
             assertThat(outcome(who, find)).as("%s", who).isEqualTo(allowed ? "rows [[%s]]".formatted(id) : "rows []");
-            assertThat(outcome(who, "CALL system.runtime.kill_query('%s')".formatted(id))).contains(allowed ? "is not running" : "Access Denied");
+            assertThat(outcome(who, "CALL system.runtime.kill_query('%s')".formatted(id)))
+                    .contains(allowed ? "is not running" : "Access Denied");
         }
     }
 
@@ -218,16 +261,22 @@ final class TestSqlAccess {
             assertThat(outcome(who, "SET SESSION AUTHORIZATION owner")).contains("cannot impersonate");
         }
         assertThat(outcome(Who.ADMIN, "SET SESSION resource_overcommit = true")).contains("Only the root user may set");
-        assertThat(outcome(Who.ADMIN, "WITH SESSION task_concurrency = 64 SELECT 1")).contains("Only the root user may set");
-        assertThat(outcome(Who.ROOT, "WITH SESSION task_concurrency = 2 SELECT 1")).isEqualTo("rows [[1]]");
-        assertThat(outcome(Who.VIEWER, "WITH SESSION query_max_run_time = '1m', openobserve.allow_partial_results = true SELECT 1")).isEqualTo("rows [[1]]");
+        assertThat(outcome(Who.ADMIN, "WITH SESSION task_concurrency = 64 SELECT 1"))
+                .contains("Only the root user may set");
+        assertThat(outcome(Who.ROOT, "WITH SESSION task_concurrency = 2 SELECT 1"))
+                .isEqualTo("rows [[1]]");
+        assertThat(outcome(
+                        Who.VIEWER,
+                        "WITH SESSION query_max_run_time = '1m', openobserve.allow_partial_results = true SELECT 1"))
+                .isEqualTo("rows [[1]]");
         assertThat(outcome(Who.VIEWER, "SHOW FUNCTIONS LIKE 'match_all'")).contains("match_all");
     }
 
     @Test
     void testAnOpenConnectionLosesItsRightsAtOnce() throws Exception {
         try (Connection connection = connect(tenants.addUser("acme", "leaver", "viewer", "*"))) {
-            assertThat(outcome(connection, "PREPARE kept FROM TABLE acme.salaries")).isEqualTo("done");
+            assertThat(outcome(connection, "PREPARE kept FROM TABLE acme.salaries"))
+                    .isEqualTo("done");
             assertThat(outcome(connection, "EXECUTE kept")).startsWith("rows [[");
             assertThat(outcome(connection, "DESCRIBE OUTPUT kept")).startsWith("rows [[");
             tenants.call(tenants.login(Who.ADMIN), "PUT", "/api/acme/users/leaver", "{'streams':'app*'}");

@@ -1,4 +1,5 @@
 package io.o2lake.product;
+
 import java.util.Locale;
 
 /** Everyone who might call on the organization {@code acme}. */

@@ -1,7 +1,8 @@
 package io.o2lake.catalog.access;
+
+import com.google.common.base.Ticker;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import com.google.common.base.Ticker;
 
 final class FakeTicker extends Ticker {
     // System.nanoTime may be anything, and wraps.

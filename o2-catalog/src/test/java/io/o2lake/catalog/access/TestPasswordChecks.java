@@ -1,13 +1,15 @@
 package io.o2lake.catalog.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.function.Supplier;
 
 class TestPasswordChecks {
     private static final String RIGHT = "right";
@@ -60,11 +62,13 @@ class TestPasswordChecks {
     void aPasswordIsHashedOnceForAllConnections() {
         CompletableFuture<Boolean> slow = new CompletableFuture<>();
         List<CompletableFuture<Boolean>> together = IntStream.range(0, 200)
-                .mapToObj(_ -> checks.check("shipper", "stored", RIGHT, given -> slow.join() && hash(given), newConnection(1)))
+                .mapToObj(_ ->
+                        checks.check("shipper", "stored", RIGHT, given -> slow.join() && hash(given), newConnection(1)))
                 .toList();
         slow.complete(true);
         assertThat(together).allMatch(CompletableFuture::join);
-        assertThat(checks.check("shipper", "stored", RIGHT, this::hash, newConnection(2))).isCompletedWithValue(true);
+        assertThat(checks.check("shipper", "stored", RIGHT, this::hash, newConnection(2)))
+                .isCompletedWithValue(true);
         assertThat(hashes).hasValue(1);
     }
 
@@ -72,8 +76,12 @@ class TestPasswordChecks {
     void whatIsRememberedEndsWithThePassword() {
         InetSocketAddress connection = newConnection(1);
         assertThat(offer("shipper", RIGHT, connection)).isEqualTo(Outcome.IN);
-        assertThat(checks.check("shipper", "changed", RIGHT, _ -> false, connection).join()).isFalse();
-        assertThat(checks.check("other", "stored", RIGHT, _ -> false, connection).join()).isFalse();
+        assertThat(checks.check("shipper", "changed", RIGHT, _ -> false, connection)
+                        .join())
+                .isFalse();
+        assertThat(checks.check("other", "stored", RIGHT, _ -> false, connection)
+                        .join())
+                .isFalse();
     }
 
     @Test
@@ -93,7 +101,8 @@ class TestPasswordChecks {
     void guessesThatAreSentTogetherCountAtOnce() {
         CompletableFuture<Boolean> slow = new CompletableFuture<>();
         List<CompletableFuture<Boolean>> waiting = IntStream.range(0, 10)
-                .mapToObj(index -> checks.check("shipper", "stored", "guess" + index, _ -> slow.join(), newConnection(66)))
+                .mapToObj(index ->
+                        checks.check("shipper", "stored", "guess" + index, _ -> slow.join(), newConnection(66)))
                 .toList();
         assertThat(offer("shipper", "one more", newConnection(66))).isEqualTo(Outcome.SLOWED);
         slow.complete(false);
@@ -112,7 +121,8 @@ class TestPasswordChecks {
     @Test
     void manyStrangersShareOneLimitThatSparesAnAddressWhichHasSignedIn() {
         assertThat(offer("shipper", RIGHT, newConnection(1))).isEqualTo(Outcome.IN);
-        assertThat(guess(() -> "shipper", () -> newConnection(10 + lastPort % 200))).isEqualTo(30);
+        assertThat(guess(() -> "shipper", () -> newConnection(10 + lastPort % 200)))
+                .isEqualTo(30);
         assertThat(offer("shipper", RIGHT, newConnection(2))).isEqualTo(Outcome.SLOWED);
         assertThat(offer("shipper", RIGHT, newConnection(1))).isEqualTo(Outcome.IN);
         assertThat(offer("other", RIGHT, newConnection(2))).isEqualTo(Outcome.IN);
@@ -141,6 +151,9 @@ class TestPasswordChecks {
     @Test
     void oneAddressCannotTryManyAccountsNorOneNetworkManyAddresses() {
         assertThat(guess(() -> "user" + lastGuess, () -> newConnection(66))).isEqualTo(30);
-        assertThat(guess(() -> "shipper", () -> new InetSocketAddress(InetAddress.ofLiteral("2001:db8::" + lastGuess), 1))).isEqualTo(10);
+        assertThat(guess(
+                        () -> "shipper",
+                        () -> new InetSocketAddress(InetAddress.ofLiteral("2001:db8::" + lastGuess), 1)))
+                .isEqualTo(10);
     }
 }

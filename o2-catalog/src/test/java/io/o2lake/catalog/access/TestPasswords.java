@@ -1,6 +1,8 @@
 package io.o2lake.catalog.access;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 class TestPasswords {
     @Test

@@ -1,9 +1,11 @@
 package io.o2lake.catalog.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TestQuotas {
     private final FakeTicker ticker = new FakeTicker();
@@ -33,9 +35,12 @@ class TestQuotas {
         ticker.advanceSeconds(3600);
         assertThat(quotas.charge("acme", 105_000)).isZero();
         assertThat(quotas.charge("acme", 1)).isEqualTo(100);
-        assertThat(quotas.charge("acme", 1_000_000)).as("a refusal costs nothing").isEqualTo(100);
+        assertThat(quotas.charge("acme", 1_000_000))
+                .as("a refusal costs nothing")
+                .isEqualTo(100);
         assertThat(quotas.charge("globex", 1)).isZero();
-        assertThat(quotas.charge("unlimited", 1L << 40) + quotas.charge("unlimited", 1)).isZero();
+        assertThat(quotas.charge("unlimited", 1L << 40) + quotas.charge("unlimited", 1))
+                .isZero();
 
         rates.put("acme", 2000L);
         assertThat(quotas.charge("acme", 1)).as("a new quota ends the wait").isZero();

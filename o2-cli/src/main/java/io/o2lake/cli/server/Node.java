@@ -1,6 +1,4 @@
 package io.o2lake.cli.server;
-import java.util.HashMap;
-import java.util.Map;
 
 import io.o2lake.catalog.Authenticator;
 import io.o2lake.catalog.ClusterTokens;
@@ -37,7 +35,9 @@ import java.security.KeyStore;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -141,15 +141,15 @@ final class Node {
     }
 
     private Map<String, String> trinoProperties() {
-Map<String, String> properties = new HashMap<>(settings.trino());
-if (role == Role.ALL) {
-// With no workers to share a sort, its two further stages only cost time.
-properties.putIfAbsent("distributed-sort", "false");
-}
-return properties;
-}
+        Map<String, String> properties = new HashMap<>(settings.trino());
+        if (role == Role.ALL) {
+            // With no workers to share a sort, its two further stages only cost time.
+            properties.putIfAbsent("distributed-sort", "false");
+        }
+        return properties;
+    }
 
-private Lake openLake() throws IOException {
+    private Lake openLake() throws IOException {
         boolean alone = settings.catalog().getUrl().isEmpty();
         if (alone) {
             Ballast ballast = new Ballast(folder.ballast(), new Disk(folder.root(), settings.lake()));

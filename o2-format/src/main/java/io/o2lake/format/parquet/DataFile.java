@@ -36,7 +36,7 @@ public final class DataFile {
 
     private static final int MIN_ROWS_A_CACHED_ROW = 64;
     private static final int SMALL_CHUNK_BYTES = 4 << 10;
-private static final Slice MAGIC = utf8Slice("PAR1");
+    private static final Slice MAGIC = utf8Slice("PAR1");
 
     private final Map<String, String> footerEntries;
     private final Map<String, ColumnType> columns = new LinkedHashMap<>();
@@ -152,8 +152,8 @@ private static final Slice MAGIC = utf8Slice("PAR1");
 
     public Rows rowGroup(int index, RangeReader source, PageCache cache) {
         // Labels take a few hundred bytes a chunk and lie side by side, so one request to a bucket gets several.
-RangeReader smallChunks = new BufferedRanges(source, SMALL_CHUNK_BYTES);
-return new Rows() {
+        RangeReader smallChunks = new BufferedRanges(source, SMALL_CHUNK_BYTES);
+        return new Rows() {
             @Override
             public int rowCount() {
                 return DataFile.this.rowCount(index);
@@ -182,7 +182,8 @@ return new Rows() {
                 // needed.
                 boolean worthKeeping =
                         rows.length <= rowCount() / MIN_ROWS_A_CACHED_ROW || column.equals(OwnColumns.TIMESTAMP);
-                return new PageCursor(chunk.getTotalSize() <= SMALL_CHUNK_BYTES ? smallChunks : source,
+                return new PageCursor(
+                        chunk.getTotalSize() <= SMALL_CHUNK_BYTES ? smallChunks : source,
                         chunk,
                         offsetIndex(chunk).page_locations,
                         rowCount(),

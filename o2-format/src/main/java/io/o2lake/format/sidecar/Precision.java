@@ -1,8 +1,8 @@
 package io.o2lake.format.sidecar;
-import java.util.Arrays;
-import com.google.common.collect.MoreCollectors;
 
+import com.google.common.collect.MoreCollectors;
 import io.o2lake.format.record.StreamSettings;
+import java.util.Arrays;
 import java.util.Optional;
 
 /** How closely an {@link IdIndex} places a key.  */
@@ -11,8 +11,8 @@ enum Precision {
     BLOCKS(4, 6),
     /** A bloom filter: says whether the row group holds it, in about 9 bits. It is wrong for one absent key in 128. */
     ROW_GROUP(7, 0),
-/** For a column, whose keys are fewer than the text's and whose pages cost more to check: one absent key in 1,024. */
-VALUE_BLOCKS(10, 6);
+    /** For a column, whose keys are fewer than the text's and whose pages cost more to check: one absent key in 1,024. */
+    VALUE_BLOCKS(10, 6);
 
     final int gapBits;
     final int blockBits;
@@ -31,12 +31,16 @@ VALUE_BLOCKS(10, 6);
     }
 
     static Precision withGapBits(int gapBits) {
-return Arrays.stream(values()).filter(precision -> precision.gapBits == gapBits).collect(MoreCollectors.onlyElement());
-}
+        return Arrays.stream(values())
+                .filter(precision -> precision.gapBits == gapBits)
+                .collect(MoreCollectors.onlyElement());
+    }
 
-boolean namesBlocks() { return blockBits > 0; }
+    boolean namesBlocks() {
+        return blockBits > 0;
+    }
 
-int bucketSlots() {
+    int bucketSlots() {
         return 1024 << gapBits;
     }
 

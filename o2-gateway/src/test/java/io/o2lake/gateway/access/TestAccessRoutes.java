@@ -1,4 +1,8 @@
 package io.o2lake.gateway.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Splitter;
@@ -15,6 +19,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
@@ -25,10 +31,6 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.net.http.HttpResponse;
-import java.net.http.HttpRequest;
 
 /** JSON is written with single quotes here. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -36,7 +38,8 @@ final class TestAccessRoutes {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String ROOT = "root:word";
 
-    private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private TestingLake lake;
     private HttpServer server;
 
@@ -69,11 +72,15 @@ final class TestAccessRoutes {
         List<String> parts = Splitter.on(' ').splitToList(methodAndPath);
         HttpResponse<String> reply = client.send(
                 HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.port() + "/api" + parts.getLast()))
-                        .header("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8)))
+                        .header(
+                                "Authorization",
+                                "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8)))
                         .method(parts.getFirst(), HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')))
                         .build(),
                 HttpResponse.BodyHandlers.ofString());
-        assertThat(reply.statusCode()).as("%s %s gave %s", methodAndPath, body, reply.body()).isEqualTo(status);
+        assertThat(reply.statusCode())
+                .as("%s %s gave %s", methodAndPath, body, reply.body())
+                .isEqualTo(status);
         return JSON.readTree(reply.body());
     }
 
@@ -85,14 +92,21 @@ final class TestAccessRoutes {
     void aUserIsAddedChangedAndRemoved() throws Exception {
         call(ROOT, "POST /one/streams/app", "", 200);
         call(ROOT, "POST /one/streams/payroll", "", 200);
-        call(ROOT, "POST /one/users", "\uFEFF{'email':'Ann@example.com','password':'pä:ssword','first_name':'Ann','role':'Viewer','streams':['app*'],'is_external':false}", 200);
+        call(
+                ROOT,
+                "POST /one/users",
+                "\uFEFF{'email':'Ann@example.com','password':'pä:ssword','first_name':'Ann','role':'Viewer','streams':['app*'],'is_external':false}",
+                200);
         String ann = "ann@example.com:pä:ssword";
         assertThat(call(ROOT, "GET /one/users", "", 200))
-                .isEqualTo(json("{'data':[{'email':'ann@example.com','role':'viewer','streams':['app*'],'first_name':'Ann','last_name':''}]}"));
+                .isEqualTo(
+                        json(
+                                "{'data':[{'email':'ann@example.com','role':'viewer','streams':['app*'],'first_name':'Ann','last_name':''}]}"));
         JsonNode listed = call(ann, "GET /one/streams", "", 200);
         assertThat(listed.findValuesAsText("name")).containsExactly("app");
         assertThat(listed.get("total").asInt()).isOne();
-        assertThat(call(ann, "GET /organizations", "", 200).findValuesAsText("identifier")).containsExactly("one");
+        assertThat(call(ann, "GET /organizations", "", 200).findValuesAsText("identifier"))
+                .containsExactly("one");
 
         call(ann, "POST /one/app/_json", "{'n':1}", 403);
         call(ROOT, "PUT /one/users/ann@example.com", "{'role':'editor'}", 200);
@@ -112,16 +126,24 @@ final class TestAccessRoutes {
         call(bob, "PUT /two/users/bob", "{'streams':['*']}", 403);
         call(bob, "PUT /two/users/bob", "{'old_password':'password 0','new_password':'password 2'}", 400);
 
-        assertThat(call(bob, "GET /two/passcode", "", 200).at("/data/is_set").asBoolean()).isFalse();
-        String first = "bob:" + call(bob, "PUT /two/passcode", "", 200).at("/data/passcode").asText();
-        assertThat(call(bob, "GET /two/passcode", "", 200).get("data")).isEqualTo(json("{'user':'bob','passcode':null,'is_set':true}"));
+        assertThat(call(bob, "GET /two/passcode", "", 200).at("/data/is_set").asBoolean())
+                .isFalse();
+        String first = "bob:"
+                + call(bob, "PUT /two/passcode", "", 200).at("/data/passcode").asText();
+        assertThat(call(bob, "GET /two/passcode", "", 200).get("data"))
+                .isEqualTo(json("{'user':'bob','passcode':null,'is_set':true}"));
         call(first, "POST /two/app/_json", "{'n':1}", 200);
         call(first, "POST /two/payroll/_json", "{'n':1}", 403);
         call(first, "PUT /two/users/bob", "{'password':'password 2'}", 403);
-        String second = "bob:" + call(bob, "PUT /two/passcode", "", 200).at("/data/passcode").asText();
+        String second = "bob:"
+                + call(bob, "PUT /two/passcode", "", 200).at("/data/passcode").asText();
         call(first, "POST /two/app/_json", "{'n':1}", 401);
 
-        call(bob, "PUT /two/users/bob", "{'email':'bob','role':'editor','change_password':true,'old_password':'password 1','new_password':'password 2'}", 200);
+        call(
+                bob,
+                "PUT /two/users/bob",
+                "{'email':'bob','role':'editor','change_password':true,'old_password':'password 1','new_password':'password 2'}",
+                200);
         call(bob, "GET /two/streams", "", 401);
         call("bob:password 2", "GET /two/streams", "", 200);
         call(second, "POST /two/app/_json", "{'n':1}", 200);
@@ -133,15 +155,23 @@ final class TestAccessRoutes {
     @CsvSource({"service_accounts,email,o2sa_,200", "ingestion-tokens,name,o2oi_,403"})
     void aTokenIsShownOnce(String collection, String field, String prefix, int readStatus) throws Exception {
         String path = " /three/" + collection;
-        String first = call(ROOT, "POST" + path, "{'%s':'robot'}".formatted(field), 200).get("token").asText();
+        String first = call(ROOT, "POST" + path, "{'%s':'robot'}".formatted(field), 200)
+                .get("token")
+                .asText();
         assertThat(first).startsWith(prefix);
         call("robot:" + first, "POST /three/app/_json", "{'n':1}", 200);
         call("robot:" + first, "GET /three/streams", "", readStatus);
-        assertThat(call(ROOT, "GET" + path, "", 200).toString()).contains("robot").doesNotContain(first, Tokens.hash(first));
-        assertThat(call(ROOT, "PUT" + path + "/robot", "{'streams':['app']}", 200).has("token")).isFalse();
+        assertThat(call(ROOT, "GET" + path, "", 200).toString())
+                .contains("robot")
+                .doesNotContain(first, Tokens.hash(first));
+        assertThat(call(ROOT, "PUT" + path + "/robot", "{'streams':['app']}", 200)
+                        .has("token"))
+                .isFalse();
         call(ROOT, "POST" + path, "{'%s':'robot'}".formatted(field), 409);
 
-        String second = call(ROOT, "PUT" + path + "/robot?rotateToken=true", "", 200).get("token").asText();
+        String second = call(ROOT, "PUT" + path + "/robot?rotateToken=true", "", 200)
+                .get("token")
+                .asText();
         call("robot:" + first, "POST /three/app/_json", "{'n':1}", 401);
         call("robot:" + second, "POST /three/app/_json", "{'n':1}", 200);
         call("robot:" + second, "POST /three/other/_json", "{'n':1}", 403);
@@ -151,12 +181,18 @@ final class TestAccessRoutes {
 
     @Test
     void aQuotaRefusesWholeRequestsUntilItIsLifted() throws Exception {
-        assertThat(call(ROOT, "POST /organizations", "{'name':'Four & Co'}", 200).get("identifier").asText()).isEqualTo("four_co");
+        assertThat(call(ROOT, "POST /organizations", "{'name':'Four & Co'}", 200)
+                        .get("identifier")
+                        .asText())
+                .isEqualTo("four_co");
         call(ROOT, "PUT /four_co/quota", "{'ingest_bytes_per_second':1}", 200);
         assertThat(call(ROOT, "GET /organizations", "", 200).get("data"))
                 .contains(json("{'identifier':'four_co','name':'Four & Co','ingest_bytes_per_second':1}"));
         call(ROOT, "POST /four_co/app/_json", "{'n':1}" + " ".repeat(1000), 200);
-        assertThat(call(ROOT, "POST /four_co/later/_json", "{'n':1}", 429).get("message").asText()).contains("four_co is over its ingest quota");
+        assertThat(call(ROOT, "POST /four_co/later/_json", "{'n':1}", 429)
+                        .get("message")
+                        .asText())
+                .contains("four_co is over its ingest quota");
         call(ROOT, "GET /four_co/streams/later/schema", "", 404);
 
         call(ROOT, "PUT /four_co/quota", "{'ingest_bytes_per_second':0}", 200);
@@ -193,8 +229,11 @@ final class TestAccessRoutes {
             PUT /default/quota         | {'ingest_bytes_per_second':-1}                              | 400 | cannot be negative
             PUT /default/quota         | {'ingest_bytes_per_second':0.5}                             | 400 | whole number
             """)
-    void aBadRequestNamesItsCauseButNoPasswordAndChangesNothing(String request, String body, int status, String cause) throws Exception {
-        assertThat(call(ROOT, request, body, status).get("message").asText()).contains(cause).doesNotContain("hunter2");
+    void aBadRequestNamesItsCauseButNoPasswordAndChangesNothing(String request, String body, int status, String cause)
+            throws Exception {
+        assertThat(call(ROOT, request, body, status).get("message").asText())
+                .contains(cause)
+                .doesNotContain("hunter2");
         assertThat(lake.lake().catalog().streams().organizations()).doesNotContain("bad");
     }
 }

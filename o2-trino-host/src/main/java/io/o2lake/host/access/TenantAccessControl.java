@@ -57,15 +57,17 @@ final class TenantAccessControl implements SystemAccessControl {
     }
 
     /** A client may spell its user's name in another case. */
-private boolean isSame(Identity identity, String user) {
-return principal(identity).name().equals(directory.roster().principal(user).name());
-}
+    private boolean isSame(Identity identity, String user) {
+        return principal(identity)
+                .name()
+                .equals(directory.roster().principal(user).name());
+    }
 
-private boolean controls(Identity identity, Identity queryOwner) {
-return isRoot(identity) || isSame(identity, queryOwner.getUser());
-}
+    private boolean controls(Identity identity, Identity queryOwner) {
+        return isRoot(identity) || isSame(identity, queryOwner.getUser());
+    }
 
-private boolean seesSchema(SystemSecurityContext context, String catalog, String schema) {
+    private boolean seesSchema(SystemSecurityContext context, String catalog, String schema) {
         return schema.equals(INFORMATION_SCHEMA)
                 || catalog.equals(SYSTEM)
                 || principal(context.getIdentity()).mayReadSchema(schema);
@@ -103,14 +105,14 @@ private boolean seesSchema(SystemSecurityContext context, String catalog, String
     public void checkCanSetUser(Optional<java.security.Principal> principal, String userName) {}
 
     @Override
-public void checkCanImpersonateUser(Identity identity, String userName) {
-if (!isSame(identity, userName)) {
-AccessDeniedException.denyImpersonateUser(identity.getUser(), userName);
-}
-}
+    public void checkCanImpersonateUser(Identity identity, String userName) {
+        if (!isSame(identity, userName)) {
+            AccessDeniedException.denyImpersonateUser(identity.getUser(), userName);
+        }
+    }
 
-@Override
-public void checkCanExecuteQuery(Identity identity, QueryId queryId) {
+    @Override
+    public void checkCanExecuteQuery(Identity identity, QueryId queryId) {
         check(principal(identity).mayQuery(), "Cannot execute query");
     }
 
