@@ -24,9 +24,9 @@ public final class ServerLog {
     private static final Logger CONNECTION_POOL = Logger.getLogger("com.zaxxer.hikari");
 
     // Its warning about a malformed URL quotes the URL, which may hold a password.
-private static final Logger POSTGRES_DRIVER = Logger.getLogger("org.postgresql.Driver");
+    private static final Logger POSTGRES_DRIVER = Logger.getLogger("org.postgresql.Driver");
 
-private ServerLog() {}
+    private ServerLog() {}
 
     /** For a command, which says itself what went wrong. */
     public static void silenceLibraries() {
@@ -38,7 +38,7 @@ private ServerLog() {}
         MEMORY_POLL.setLevel(Level.SEVERE);
         ANNOUNCER.setLevel(Level.SEVERE);
         CONNECTION_POOL.setLevel(Level.SEVERE);
-POSTGRES_DRIVER.setLevel(Level.SEVERE);
+        POSTGRES_DRIVER.setLevel(Level.SEVERE);
     }
 
     /** From here on, whatever is printed to the standard streams goes through the log. */

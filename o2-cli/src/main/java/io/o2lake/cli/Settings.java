@@ -92,12 +92,13 @@ public record Settings(
             }
         }
         values.values().removeIf(String::isEmpty);
-for (String name : List.of("catalog.url", "store.url")) {
-// Neither takes one there, and the errors that followed would quote it.
-if (values.getOrDefault(name, "").matches("[^/]*//[^/?]*:[^?]*@.*")) {
-throw new CommandException(name + " cannot hold a user and password before its host: they have settings of their own");
-}
-}
+        for (String name : List.of("catalog.url", "store.url")) {
+            // Neither takes one there, and the errors that followed would quote it.
+            if (values.getOrDefault(name, "").matches("[^/]*//[^/?]*:[^?]*@.*")) {
+                throw new CommandException(
+                        name + " cannot hold a user and password before its host: they have settings of their own");
+            }
+        }
         // The commands that reach a running server's lake may run in another folder.
         values.computeIfPresent(
                 "store.url",

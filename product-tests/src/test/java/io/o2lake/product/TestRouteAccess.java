@@ -1,9 +1,9 @@
 package io.o2lake.product;
-import java.net.http.HttpClient;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.o2lake.testing.Concurrently;
+import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
@@ -138,7 +138,8 @@ final class TestRouteAccess {
                 // Where the path names the organization, the header names the other one.
                 HttpResponse<String> reply = server.send(request(
                                 route, who, route.pattern().contains(":org") ? "globex" : "acme", stream)
-                        .version(protocol == OneRecord.GRPC ? HttpClient.Version.HTTP_2 : HttpClient.Version.HTTP_1_1).header("Content-Type", protocol.contentType())
+                        .version(protocol == OneRecord.GRPC ? HttpClient.Version.HTTP_2 : HttpClient.Version.HTTP_1_1)
+                        .header("Content-Type", protocol.contentType())
                         .method(route.method(), HttpRequest.BodyPublishers.ofByteArray(protocol.body(stream, text))));
                 if (allowed && (who != Who.LIMITED || !stream.equals(STREAM))) {
                     assertThat(status(reply))

@@ -96,14 +96,15 @@ final class TestSqlPortAccess {
                 .allMatch(rule -> endpoints.stream()
                         .anyMatch(endpoint -> endpoint.toString().matches(rule)));
         List<Who> everyone = List.of(Who.values());
-Set<Who> sawText = EnumSet.noneOf(Who.class);
+        Set<Who> sawText = EnumSet.noneOf(Who.class);
         for (TrinoEndpoints.Endpoint endpoint : endpoints) {
             String path = endpoint.path()
                     .replace("{queryId}", query)
                     .replace("{nodeId}", node)
                     .replace("{taskId}", query + ".0.0.0")
                     .replaceAll("\\{[^}]*}", "0");
-            List<HttpResponse<String>> replies = Concurrently.run(everyone.size(), index -> send(everyone.get(index), sample(endpoint.method(), path)));
+            List<HttpResponse<String>> replies = Concurrently.run(
+                    everyone.size(), index -> send(everyone.get(index), sample(endpoint.method(), path)));
             Set<Who> passed = EnumSet.noneOf(Who.class);
             for (Who who : Who.values()) {
                 HttpResponse<String> reply = replies.get(everyone.indexOf(who));

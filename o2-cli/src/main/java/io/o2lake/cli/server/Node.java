@@ -92,13 +92,15 @@ final class Node {
                 ? Optional.of(keep(new Compactor(lake, settings.compactor())))
                 : Optional.empty();
         keep(new HttpServer(listeners.http(role), httpKey, authenticator, () -> ready, routes -> {
+            // Of two routes that match, the earlier wins, and an ingester serves /api/{org}.
+            OrganizationRoutes.register(routes, lake.catalog(), directory);
             ingester.ifPresent(own -> {
                 IngestRoutes.register(routes, own);
                 NodeRoutes.register(routes, own, tokens);
             });
             compactor.ifPresent(own -> own.register(routes));
             StreamRoutes.register(routes, lake);
-            OrganizationRoutes.register(routes, lake.catalog(), directory);
+
             AccountRoutes.register(routes, lake.catalog(), directory);
             if (role.runsTrino()) {
                 CacheMetrics.register(routes.metrics(), lake.caches());

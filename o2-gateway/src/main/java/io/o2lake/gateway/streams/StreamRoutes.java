@@ -54,7 +54,7 @@ public final class StreamRoutes {
         Calls.add(
                 routes,
                 HttpMethod.POST,
-                "regex:^/api/(?<org>[^/]+)/streams/(?<stream>(?!_json$|_multi$)[^/]+)$",
+                "regex:^/api/(?<org>[^/]+)/streams/(?<stream>(?!_(?:json|multi|bulk|sub|kinesis_firehose)$)[^/]+)$",
                 Right.EDIT,
                 handlers::create);
         Calls.add(routes, HttpMethod.PUT, STREAM + "/settings", Right.EDIT, handlers::changeSettings);
