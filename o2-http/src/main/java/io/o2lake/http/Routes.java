@@ -61,7 +61,10 @@ public final class Routes {
         return metrics;
     }
 
-    /** The handler is called only once the guard has let the request pass, and finds who it is in {@link Caller#of}. */
+    /**
+ * The handler is called only once the guard has let the request pass, and finds who it is in {@link Caller#of}. Of two
+ * routes that match a path, the one that was added first wins.
+ */
     public void add(HttpMethod method, String pathPattern, Guard guard, Handler handler) {
         route(
                 method,

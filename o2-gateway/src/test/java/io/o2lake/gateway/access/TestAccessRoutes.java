@@ -54,9 +54,10 @@ final class TestAccessRoutes {
                 new Authenticator(directory, List.of("word")),
                 () -> true,
                 routes -> {
-                    IngestRoutes.register(routes, lake.ingester());
-                    StreamRoutes.register(routes, lake.lake());
                     OrganizationRoutes.register(routes, catalog, directory);
+IngestRoutes.register(routes, lake.ingester());
+                    StreamRoutes.register(routes, lake.lake());
+                    
                     AccountRoutes.register(routes, catalog, directory);
                 });
     }
