@@ -1,22 +1,23 @@
 package io.o2lake.bench;
-import com.google.common.base.Stopwatch;
-import io.o2lake.bench.suite.Query;
-import java.util.SplittableRandom;
-import java.util.random.RandomGenerator;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.Stopwatch;
 import io.o2lake.bench.data.Dataset;
 import io.o2lake.bench.planning.PlanningCommand;
+import io.o2lake.bench.protocols.ProtocolsCommand;
 import io.o2lake.bench.store.Loader;
 import io.o2lake.bench.store.Store;
 import io.o2lake.bench.suite.Expected;
+import io.o2lake.bench.suite.Query;
 import io.o2lake.bench.suite.Suite;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
+import java.util.random.RandomGenerator;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -29,7 +30,13 @@ import picocli.CommandLine.ScopeType;
         name = "o2 bench",
         sortOptions = false,
         abbreviateSynopsis = true,
-        subcommands = {GenerateCommand.class, PlanningCommand.class, ColdCommand.class, DashboardsCommand.class},
+        subcommands = {
+            GenerateCommand.class,
+            PlanningCommand.class,
+            ProtocolsCommand.class,
+            ColdCommand.class,
+            DashboardsCommand.class
+        },
         description = "Loads the same logs into o2 and its peers, one after another, asks each the same queries,"
                 + " checks the answers and prints the ratios.")
 public final class Bench implements Callable<Integer> {
@@ -45,8 +52,11 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--connections", paramLabel = "N", description = "Ingest requests at a time (${DEFAULT-VALUE})")
     int connections = CONNECTIONS;
 
-    @Option(names = "--warm-up", paramLabel = "SECONDS", description = "How long each store runs the suite before it is timed (${DEFAULT-VALUE})")
-int warmUpSeconds = 90;
+    @Option(
+            names = "--warm-up",
+            paramLabel = "SECONDS",
+            description = "How long each store runs the suite before it is timed (${DEFAULT-VALUE})")
+    int warmUpSeconds = 90;
 
     @Option(names = "--runs", paramLabel = "N", description = "Timed runs of each query (${DEFAULT-VALUE})")
     int runs = 11;
@@ -92,7 +102,8 @@ int warmUpSeconds = 90;
                     uncached = new StoreResult(
                             name,
                             result.load(),
-                            QueryResult.measure(store, rounds), store.process().peakResidentBytes());
+                            QueryResult.measure(store, rounds),
+                            store.process().peakResidentBytes());
                     failed |= uncached.hasWrongAnswer();
                 }
             } catch (Exception e) {
@@ -117,15 +128,19 @@ int warmUpSeconds = 90;
         return Suite.rounds(dataset, runs);
     }
 
-    private StoreResult measure(StoreName name, Store store, Dataset dataset, List<List<Expected>> rounds) throws Exception {
+    private StoreResult measure(StoreName name, Store store, Dataset dataset, List<List<Expected>> rounds)
+            throws Exception {
         System.err.println(name + ": loading, process " + store.process().pid());
         LoadCost load = LoadCost.measure(store);
         System.err.println(name + ": loaded in " + load.elapsed().toSeconds() + " s");
         RandomGenerator random = new SplittableRandom(data.seed);
-for (Stopwatch warming = Stopwatch.createStarted(); !skipQueries && warming.elapsed().toSeconds() < warmUpSeconds; ) {
-for (Query query : Suite.anyRound(dataset, random)) { store.answer(query); }
-}
-Map<String, QueryResult> queries = QueryResult.measure(store, rounds);
+        for (Stopwatch warming = Stopwatch.createStarted();
+                !skipQueries && warming.elapsed().toSeconds() < warmUpSeconds; ) {
+            for (Query query : Suite.anyRound(dataset, random)) {
+                store.answer(query);
+            }
+        }
+        Map<String, QueryResult> queries = QueryResult.measure(store, rounds);
         return new StoreResult(name, load, queries, store.process().peakResidentBytes());
     }
 }

@@ -21,7 +21,8 @@ final class QueryResult {
     static Map<String, QueryResult> measure(Store store, List<List<Expected>> rounds)
             throws IOException, SQLException, InterruptedException {
         Map<String, QueryResult> results = new LinkedHashMap<>();
-        for (List<Expected> round : rounds) { for (Expected expected : round) {
+        for (List<Expected> round : rounds) {
+            for (Expected expected : round) {
                 QueryResult result = results.computeIfAbsent(expected.query().name(), _ -> new QueryResult());
                 long startNanos = System.nanoTime();
                 List<Row> answer = store.answer(expected.query());

@@ -1,4 +1,5 @@
 package io.o2lake.http;
+import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -55,6 +56,23 @@ final class TestEncodings {
         SERVER.assertReceived(post("identity", TEXT), TEXT);
         SERVER.assertReceived(post("x-gzip", encode("gzip", TEXT)), TEXT);
         SERVER.assertReceived(post("gzip, zstd", encode("zstd", encode("gzip", TEXT))), TEXT);
+    }
+
+    @Test
+    void decodesBrotliAndSnappy() throws Exception {
+        byte[] hello = "hello".getBytes(UTF_8);
+        // Both hold it as a literal.
+        Map<String, byte[]> bodies = Map.of(
+                "br", Bytes.concat(new byte[] {0x0b, 0x02, (byte) 0x80}, hello, new byte[] {0x03}),
+                "snappy", Bytes.concat(new byte[] {5, 4 << 2}, hello));
+        for (Map.Entry<String, byte[]> body : bodies.entrySet()) {
+            SERVER.assertReceived(post(body.getKey(), body.getValue()), hello);
+            for (int length = 1; length < body.getValue().length; length++) {
+                assertInvalid(body.getKey(), Arrays.copyOf(body.getValue(), length));
+            }
+            assertInvalid(body.getKey(), Bytes.concat(body.getValue(), hello));
+            assertInvalid(body.getKey(), TEXT);
+        }
     }
 
     @Test

@@ -25,7 +25,7 @@ public final class Needs {
     }
 
     /** Looks on the PATH, and then in the given folders. */
-    static Path program(String name, Stream<Path> alsoIn, String what) {
+    public static Path program(String name, Stream<Path> alsoIn, String what) {
         Stream<Path> path = Splitter.on(File.pathSeparator)
                 .splitToStream(requireNonNullElse(System.getenv("PATH"), ""))
                 .map(Path::of);

@@ -1,5 +1,4 @@
 package io.o2lake.bench.suite;
-import java.util.random.RandomGenerator;
 
 import static io.o2lake.bench.suite.Query.Shape.COUNT;
 import static io.o2lake.bench.suite.Query.Shape.NEWEST;
@@ -20,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /** The queries that an on-call engineer would ask. */
@@ -48,12 +48,15 @@ public final class Suite {
     }
 
     /** With bounds and an id that no other round is likely to have. */
-public static List<Query> anyRound(Dataset dataset, RandomGenerator random) {
-long travelMillis = random.nextLong(BOUNDS_TRAVEL.toMillis());
-return queries(dataset.start().plusMillis(travelMillis), dataset.end().minusMillis(travelMillis), tracedFrom(dataset, random.nextLong(dataset.records() * 9 / 10)));
-}
+    public static List<Query> anyRound(Dataset dataset, RandomGenerator random) {
+        long travelMillis = random.nextLong(BOUNDS_TRAVEL.toMillis());
+        return queries(
+                dataset.start().plusMillis(travelMillis),
+                dataset.end().minusMillis(travelMillis),
+                tracedFrom(dataset, random.nextLong(dataset.records() * 9 / 10)));
+    }
 
-/** The panels of a dashboard over the half hour before each time. */
+    /** The panels of a dashboard over the half hour before each time. */
     public static List<List<Expected>> dashboards(Dataset dataset, List<Instant> times) {
         List<List<Expected>> views = times.stream()
                 .map(to -> {
