@@ -1,4 +1,5 @@
 package io.o2lake.http;
+import io.airlift.slice.Slices;
 import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -72,6 +73,25 @@ final class TestEncodings {
             }
             assertInvalid(body.getKey(), Bytes.concat(body.getValue(), hello));
             assertInvalid(body.getKey(), TEXT);
+        }
+    }
+
+    @Test
+    void noiseIsDecodedOrRefused() {
+        Random random = new Random(2);
+        for (String encoding : List.of("br", "snappy")) {
+            int refused = 0;
+            for (int round = 0; round < 3000; round++) {
+                byte[] noise = new byte[random.nextInt(1, 200)];
+                random.nextBytes(noise);
+                try (MemoryBudget.Account account = SERVER.budget.newAccount()) {
+                    new Expansion(account).expandOrRefuse(encoding, Slices.wrappedBuffer(noise));
+                } catch (ApiException e) {
+                    assertThat(e.getMessage()).contains("not valid " + encoding);
+                    refused++;
+                }
+            }
+            assertThat(refused).isGreaterThan(2500);
         }
     }
 

@@ -130,7 +130,7 @@ final class TestShippers {
                 """
                 global(workDirectory="%s")
                 module(load="imfile")
-                input(type="imfile" file="%s" tag="file" needParse="on")
+                input(type="imfile" file="%s" tag="till" needParse="on")
                 """.formatted(folder, syslogFile(folder)) + DocumentedShipper.configuration("rsyslog", server));
         try (DocumentedShipper rsyslog = new DocumentedShipper(
                 root, folder, "rsyslogd", "-n", "-iNONE", "-f" + configuration, "-M" + DocumentedShipper.folderOf(root, "omelasticsearch.so"))) {

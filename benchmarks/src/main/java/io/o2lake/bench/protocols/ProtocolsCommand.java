@@ -41,6 +41,8 @@ import picocli.CommandLine.Option;
 public final class ProtocolsCommand implements Callable<Integer> {
     private static final int LARGE_BODY_BYTES = 1_000_000;
     private static final int SMALL_BODY_RECORDS = 10;
+    // Those queries would run beside the first rounds.
+    private static final List<String> SETTINGS = List.of("sql.warm-up-rounds=0");
 
     @Option(
             names = "--records",
@@ -67,7 +69,7 @@ public final class ProtocolsCommand implements Callable<Integer> {
             description = "Any of ${COMPLETION-CANDIDATES} (all)")
     Set<Protocol> protocols = EnumSet.noneOf(Protocol.class);
 
-    @Option(names = "--victorialogs-url", paramLabel = "URL", description = "An idle VictoriaLogs on loopback")
+    @Option(names = "--victorialogs-url", paramLabel = "URL", description = "An empty VictoriaLogs on loopback")
     @Nullable
     URI victoriaLogsUrl;
 
@@ -106,11 +108,15 @@ public final class ProtocolsCommand implements Callable<Integer> {
                         Lists.partition(samples.subList(0, smallRecords), SMALL_BODY_RECORDS),
                         64));
         try (O2Server server =
-                O2Server.start(new O2Server.Launch(Path.of(System.getProperty("o2.checkout")), List.of(), false))) {
+                O2Server.start(new O2Server.Launch(Path.of(System.getProperty("o2.checkout")), SETTINGS, false))) {
             Target o2 = o2(server);
             for (Load load : loads) {
                 Map<Protocol, List<byte[]>> bodies = encode(load);
                 print(load, measure(o2, load, bodies), peer.isPresent() ? measure(peer.get(), load, bodies) : Map.of());
+            }
+            o2.checkAllStored();
+            if (peer.isPresent()) {
+                peer.get().checkAllStored();
             }
         }
         return ExitCode.OK;

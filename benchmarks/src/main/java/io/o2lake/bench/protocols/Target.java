@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class Target {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
+    // VictoriaLogs repeats its metrics for a second.
+    private static final Duration METRICS_AGE = Duration.ofMillis(1500);
+
     /** @param rowsMetric the start of the samples that count the rows stored */
     record Api(Function<Protocol, @Nullable String> paths, String flushMethod, String flushPath, String rowsMetric) {
         static final Api O2 =
@@ -50,6 +53,7 @@ final class Target {
             .retryOnConnectionFailure(false)
             .build();
     private int runs;
+    private long expectedRows;
 
     Target(Api api, URI url, Headers headers, MeteredProcess process) {
         this.api = api;
@@ -71,7 +75,7 @@ final class Target {
                 .header("organization", "default")
                 .build();
         Queue<byte[]> unsent = new ConcurrentLinkedQueue<>(bodies);
-        long rowsBefore = rows();
+        expectedRows += records;
         Duration before = process.cpuTime();
         try (ExecutorService threads = Executors.newFixedThreadPool(connections)) {
             Callable<Boolean> sender = () -> sendAll(protocol, template, unsent);
@@ -84,10 +88,14 @@ final class Target {
                 request(api.flushPath())
                         .method(api.flushMethod(), RequestBody.EMPTY)
                         .build());
-        Duration cpu = process.cpuTime().minus(before);
-        long stored = rows() - rowsBefore;
-        checkState(stored == records, "%s took %s of %s records by %s", url, stored, records, protocol.title);
-        return cpu;
+        return process.cpuTime().minus(before);
+    }
+
+    /** A reply of success is not enough: VictoriaLogs gives one also for records that it drops. */
+    void checkAllStored() throws IOException, InterruptedException {
+        Thread.sleep(METRICS_AGE);
+        long stored = rows();
+        checkState(stored == expectedRows, "%s has %s rows, and was sent %s", url, stored, expectedRows);
     }
 
     /** Over a connection of its own, also in HTTP/2. */

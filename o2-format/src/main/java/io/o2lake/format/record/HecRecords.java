@@ -49,15 +49,20 @@ public final class HecRecords extends JsonSequence {
     public static void readRaw(Slice body, String index, Map<String, String> metadata, Destinations destinations) {
         AttributeRows rows = new AttributeRows(destinations);
         Attributes own = new Attributes();
+        Attributes shared = new Attributes();
+        try {
+            for (Map.Entry<String, String> each : metadata.entrySet()) {
+                shared.add(utf8Slice(column(each.getKey()))).setText(utf8Slice(each.getValue()));
+            }
+        } catch (BadRecordException e) {
+            shared.spoil("query", e);
+        }
         Lines lines = new Lines(body);
         for (Slice line = lines.next(); line != null; line = lines.next()) {
             try {
                 own.clear();
                 own.add(LOG).setText(line);
-                for (Map.Entry<String, String> each : metadata.entrySet()) {
-                    own.add(utf8Slice(column(each.getKey()))).setText(utf8Slice(each.getValue()));
-                }
-                rows.add(index, own);
+                rows.add(index, own, shared);
             } catch (BadRecordException e) {
                 destinations.refuse(index, lines.number(), e, line.length());
             }
