@@ -1,4 +1,6 @@
 package io.o2lake.ingester;
+import java.util.concurrent.locks.LockSupport;
+import java.time.Duration;
 
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
 
@@ -35,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 final class Committer implements AutoCloseable {
     private static final Logger log = Logger.get(Committer.class);
     private static final long MAX_GROUP_BYTES = 32 << 20;
+    private static final long SMALL_GROUP_BYTES = 512 << 10;
+    private static final Duration GATHERING_STEP = Duration.ofNanos(500_000);
+    private static final int MAX_GATHERING_STEPS = 8;
 
     /** A request's rows for one stream. */
     record Part(StreamSchema stream, List<EncodedBatch> batches) {}
@@ -52,6 +57,8 @@ final class Committer implements AutoCloseable {
     private final Map<Long, Position> positions = new HashMap<>();
     private final ExecutorService thread = Executors.newSingleThreadExecutor(daemonThreadsNamed("wal-writer"));
 
+    private boolean manySmallRequests;
+
     Committer(WalWriter wal, Memtable memtable, Consumer<StreamBuffer> onGrowth, Clock clock) {
         this.wal = wal;
         this.memtable = memtable;
@@ -68,14 +75,19 @@ final class Committer implements AutoCloseable {
     }
 
     private void commitWaiting() {
+        if (waiting.isEmpty()) {
+            return;
+        }
+        if (manySmallRequests) {
+            gather();
+        }
         List<Request> group = new ArrayList<>();
-        for (long bytes = 0; bytes < MAX_GROUP_BYTES && !waiting.isEmpty(); ) {
+        long bytes = 0;
+        while (bytes < MAX_GROUP_BYTES && !waiting.isEmpty()) {
             group.add(waiting.remove());
             bytes += group.getLast().bytes();
         }
-        if (group.isEmpty()) {
-            return;
-        }
+        manySmallRequests = group.size() > 1 && bytes < SMALL_GROUP_BYTES;
         try {
             List<List<WalEntry>> frames = group.stream().map(this::number).toList();
             wal.append(frames);
@@ -91,6 +103,15 @@ final class Committer implements AutoCloseable {
                     .completeExceptionally(ApiException.unavailable("Cannot write the WAL: " + e.getMessage())));
         } catch (RuntimeException | Error e) {
             group.forEach(request -> request.durable().completeExceptionally(new UnknownOutcomeException(e)));
+        }
+    }
+
+    /** A sync costs more CPU than a small request does, so it waits a moment while more of them keep coming. */
+    private void gather() {
+        int seen = 0;
+        for (int step = 0; step < MAX_GATHERING_STEPS && waiting.size() > seen; step++) {
+            seen = waiting.size();
+            LockSupport.parkNanos(GATHERING_STEP.toNanos());
         }
     }
 

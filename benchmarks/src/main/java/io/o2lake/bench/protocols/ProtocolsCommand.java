@@ -60,7 +60,10 @@ public final class ProtocolsCommand implements Callable<Integer> {
             names = "--rounds",
             paramLabel = "N",
             description = "Runs of each protocol, of which the cheapest counts (${DEFAULT-VALUE})")
-    int rounds = 5;
+    int rounds = 4;
+
+    @Option(names = "--warm-ups", paramLabel = "N", description = "Runs before those, for o2's compiler (${DEFAULT-VALUE})")
+    int warmUps = 4;
 
     @Option(
             names = "--protocols",
@@ -112,7 +115,8 @@ public final class ProtocolsCommand implements Callable<Integer> {
             Target o2 = o2(server);
             for (Load load : loads) {
                 Map<Protocol, List<byte[]>> bodies = encode(load);
-                print(load, measure(o2, load, bodies), peer.isPresent() ? measure(peer.get(), load, bodies) : Map.of());
+                measure("o2, warming up", o2, load, bodies, warmUps);
+                print(load, measure("o2", o2, load, bodies, rounds), peer.isPresent() ? measure("victorialogs", peer.get(), load, bodies, rounds) : Map.of());
             }
             o2.checkAllStored();
             if (peer.isPresent()) {
@@ -163,11 +167,11 @@ public final class ProtocolsCommand implements Callable<Integer> {
     }
 
     /** Microseconds for each record. The protocols take turns, and the cheapest run has the least compiling and merging in it. */
-    private Map<Protocol, Double> measure(Target target, Load load, Map<Protocol, List<byte[]>> bodies)
+    private static Map<Protocol, Double> measure(String name, Target target, Load load, Map<Protocol, List<byte[]>> bodies, int rounds)
             throws IOException, InterruptedException, ExecutionException {
         Map<Protocol, Double> costs = new EnumMap<>(Protocol.class);
         for (int round = 1; round <= rounds; round++) {
-            StringBuilder progress = new StringBuilder("round " + round + ":");
+            StringBuilder progress = new StringBuilder(name + ":");
             for (Map.Entry<Protocol, List<byte[]>> each : bodies.entrySet()) {
                 if (target.speaks(each.getKey())) {
                     double micros = target.load(each.getKey(), each.getValue(), load.records(), load.connections())
