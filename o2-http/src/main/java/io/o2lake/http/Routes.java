@@ -62,9 +62,9 @@ public final class Routes {
     }
 
     /**
- * The handler is called only once the guard has let the request pass, and finds who it is in {@link Caller#of}. Of two
- * routes that match a path, the one that was added first wins.
- */
+     * The handler is called only once the guard has let the request pass, and finds who it is in {@link Caller#of}. Of two
+     * routes that match a path, the one that was added first wins.
+     */
     public void add(HttpMethod method, String pathPattern, Guard guard, Handler handler) {
         route(
                 method,

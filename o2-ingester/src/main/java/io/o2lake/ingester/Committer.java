@@ -1,6 +1,4 @@
 package io.o2lake.ingester;
-import java.util.concurrent.locks.LockSupport;
-import java.time.Duration;
 
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
 
@@ -16,6 +14,7 @@ import io.o2lake.ingester.wal.WalWriter;
 import io.o2lake.lake.fresh.FreshBatch;
 import java.io.IOException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -27,6 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,16 @@
 package io.o2lake.ingester;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.rpc.Code;
+import com.linecorp.armeria.client.BlockingWebClient;
+import com.linecorp.armeria.client.WebClient;
 import com.linecorp.armeria.common.AggregatedHttpResponse;
 import com.linecorp.armeria.common.HttpMethod;
 import com.linecorp.armeria.common.RequestHeaders;
+import com.linecorp.armeria.common.RequestHeadersBuilder;
 import io.o2lake.catalog.Authenticator;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.access.Directory;
@@ -17,10 +23,6 @@ import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.linecorp.armeria.client.BlockingWebClient;
-import com.linecorp.armeria.client.WebClient;
-import com.linecorp.armeria.common.RequestHeadersBuilder;
 
 /** An ingester's routes on loopback, with accounts, and a client that speaks HTTP/2 to them. */
 abstract class ProtocolFixture extends IngesterFixture {
@@ -39,7 +41,11 @@ abstract class ProtocolFixture extends IngesterFixture {
                 new Authenticator(directory, List.of("password")),
                 () -> true,
                 routes -> IngestRoutes.register(routes, lake.ingester()));
-        client = WebClient.builder("h2c://127.0.0.1:" + server.port()).responseTimeoutMillis(60_000).writeTimeoutMillis(60_000).build().blocking();
+        client = WebClient.builder("h2c://127.0.0.1:" + server.port())
+                .responseTimeoutMillis(60_000)
+                .writeTimeoutMillis(60_000)
+                .build()
+                .blocking();
     }
 
     @AfterEach
@@ -63,7 +69,9 @@ abstract class ProtocolFixture extends IngesterFixture {
     /** The HTTP status, or for gRPC its own. */
     static String status(AggregatedHttpResponse response) {
         String grpc = response.headers().get("grpc-status", response.trailers().get("grpc-status", ""));
-        return grpc.isEmpty() ? response.status().codeAsText() : Code.forNumber(Integer.parseInt(grpc)).name();
+        return grpc.isEmpty()
+                ? response.status().codeAsText()
+                : Code.forNumber(Integer.parseInt(grpc)).name();
     }
 
     /** Whatever text the reply has. */

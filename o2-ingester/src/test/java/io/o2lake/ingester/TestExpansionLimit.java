@@ -1,32 +1,38 @@
 package io.o2lake.ingester;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.github.luben.zstd.Zstd;
 import com.google.common.primitives.Bytes;
 import com.linecorp.armeria.common.AggregatedHttpResponse;
+import com.linecorp.armeria.common.RequestHeadersBuilder;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.linecorp.armeria.common.RequestHeadersBuilder;
-import java.lang.management.ManagementFactory;
-import com.github.luben.zstd.Zstd;
-import java.time.Duration;
 
 /** Bodies that expand to gigabytes, sent to a JVM whose heap could not hold even a body at the limit. */
 final class TestExpansionLimit extends ProtocolFixture {
     @Test
     void everyBombIsRefusedInASmallHeap(@TempDir Path temporary) throws Exception {
         Path output = temporary.resolve("output");
-        ProcessBuilder java = new ProcessBuilder(ProcessHandle.current().info().command().orElseThrow());
+        ProcessBuilder java =
+                new ProcessBuilder(ProcessHandle.current().info().command().orElseThrow());
         java.command().addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        java.command().addAll(List.of("-Xmx128m", "-XX:+ExitOnOutOfMemoryError", getClass().getName(), temporary.toString()));
+        java.command()
+                .addAll(List.of(
+                        "-Xmx128m", "-XX:+ExitOnOutOfMemoryError", getClass().getName(), temporary.toString()));
         java.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-        Process process = java.redirectErrorStream(true).redirectOutput(output.toFile()).start();
+        Process process =
+                java.redirectErrorStream(true).redirectOutput(output.toFile()).start();
         try {
             assertThat(process.waitFor(Duration.ofMinutes(2))).isTrue();
             assertThat(process.exitValue()).as(Files.readString(output)).isZero();
@@ -59,11 +65,14 @@ final class TestExpansionLimit extends ProtocolFixture {
             assertTooLarge(wire.headers(ROOT).add("content-encoding", "zstd"), zstd);
         }
         // It says 208 MiB, has one byte, and copies that 64 times with each three bytes more.
-        byte[] snappy = Bytes.concat(new byte[] {-127, -128, -128, 0x68, 0, ' '}, repeat(new byte[] {-2, 1, 0}, 208 << 14));
+        byte[] snappy =
+                Bytes.concat(new byte[] {-127, -128, -128, 0x68, 0, ' '}, repeat(new byte[] {-2, 1, 0}, 208 << 14));
         assertTooLarge(Wire.LOKI_PROTOBUF.headers(ROOT), snappy);
         // No payload is past the limit, but together they are.
         String record = "{'data':'" + Base64.getEncoder().encodeToString(Wire.gzip(spaces)) + "'}";
-        assertTooLarge(Wire.FIREHOSE.headers(ROOT), Wire.json("{'records':[" + String.join(",", Collections.nCopies(2048, record)) + "]}"));
+        assertTooLarge(
+                Wire.FIREHOSE.headers(ROOT),
+                Wire.json("{'records':[" + String.join(",", Collections.nCopies(2048, record)) + "]}"));
 
         assertThat(status(send(Wire.JSON, Wire.RECENT))).isEqualTo("200");
     }

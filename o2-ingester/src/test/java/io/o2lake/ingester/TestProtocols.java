@@ -1,9 +1,15 @@
 package io.o2lake.ingester;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.rpc.RetryInfo;
+import com.google.rpc.Status;
 import com.linecorp.armeria.common.AggregatedHttpResponse;
 import com.linecorp.armeria.common.HttpMethod;
 import com.linecorp.armeria.common.RequestHeaders;
+import io.o2lake.catalog.Streams;
 import io.o2lake.catalog.access.AccountChange;
 import io.o2lake.catalog.access.AccountKind;
 import io.o2lake.catalog.access.Principal;
@@ -12,6 +18,9 @@ import io.o2lake.format.record.ColumnQuota;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collections;
@@ -23,9 +32,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.google.rpc.Status;
 
 /** What all protocols promise, each in its own words. */
 final class TestProtocols extends ProtocolFixture {
@@ -40,7 +46,9 @@ final class TestProtocols extends ProtocolFixture {
         int stored = 0;
         for (Wire wire : Wire.values()) {
             AggregatedHttpResponse whole = send(wire, Wire.RECENT, Wire.RECENT);
-            assertThat(status(whole)).as("%s", wire).isEqualTo(expected(wire, wire.name().startsWith("LOKI") ? "204" : "200", "OK"));
+            assertThat(status(whole))
+                    .as("%s", wire)
+                    .isEqualTo(expected(wire, wire.name().startsWith("LOKI") ? "204" : "200", "OK"));
             assertThat(told(whole)).doesNotContain("retention");
 
             AggregatedHttpResponse part = send(wire, Wire.RECENT, Wire.TOO_OLD, Wire.RECENT);
@@ -48,7 +56,9 @@ final class TestProtocols extends ProtocolFixture {
             assertThat(told(part)).as("%s", wire).contains("retention");
 
             AggregatedHttpResponse none = send(wire, Wire.TOO_OLD);
-            assertThat(status(none)).as("%s", wire).isEqualTo(expected(wire, wire == Wire.BULK ? "200" : "400", "INVALID_ARGUMENT"));
+            assertThat(status(none))
+                    .as("%s", wire)
+                    .isEqualTo(expected(wire, wire == Wire.BULK ? "200" : "400", "INVALID_ARGUMENT"));
             assertThat(told(none)).as("%s", wire).contains("retention");
 
             stored += 4;
@@ -73,13 +83,17 @@ final class TestProtocols extends ProtocolFixture {
         directory.refresh();
         // What a payload expands to counts.
         byte[] padded = Wire.gzip(Wire.json("{}" + " ".repeat(1 << 20)));
-        assertThat(status(call(Wire.FIREHOSE.headers(ROOT), Wire.FIREHOSE.envelope(padded)))).isEqualTo("200");
+        assertThat(status(call(Wire.FIREHOSE.headers(ROOT), Wire.FIREHOSE.envelope(padded))))
+                .isEqualTo("200");
         for (Wire wire : Wire.values()) {
-            assertThat(status(send(wire, Wire.RECENT))).as("%s", wire).isEqualTo(expected(wire, wire == Wire.HEC ? "503" : "429", "UNAVAILABLE"));
+            assertThat(status(send(wire, Wire.RECENT)))
+                    .as("%s", wire)
+                    .isEqualTo(expected(wire, wire == Wire.HEC ? "503" : "429", "UNAVAILABLE"));
         }
-        Status details = Status.parseFrom(
-                Base64.getDecoder().decode(send(Wire.OTLP_GRPC, Wire.RECENT).headers().get("grpc-status-details-bin")));
-        assertThat(details.getDetails(0).unpack(RetryInfo.class).getRetryDelay().getSeconds()).isGreaterThan(100);
+        Status details = Status.parseFrom(Base64.getDecoder()
+                .decode(send(Wire.OTLP_GRPC, Wire.RECENT).headers().get("grpc-status-details-bin")));
+        assertThat(details.getDetails(0).unpack(RetryInfo.class).getRetryDelay().getSeconds())
+                .isGreaterThan(100);
         assertThat(lake.column("s", "n")).hasSize(1);
     }
 
@@ -96,19 +110,27 @@ final class TestProtocols extends ProtocolFixture {
                         wire.headers(ROOT).add("content-encoding", gzip ? "gzip" : "identity"),
                         round % 3 == 0 ? Arrays.copyOf(body, 1 + random.nextInt(body.length)) : body)));
             }
-            assertThat(statuses).as("%s", wire).contains(expected(wire, "400", "INVALID_ARGUMENT")).isSubsetOf("200", "204", "400", "OK", "INVALID_ARGUMENT");
+            assertThat(statuses)
+                    .as("%s", wire)
+                    .contains(expected(wire, "400", "INVALID_ARGUMENT"))
+                    .isSubsetOf("200", "204", "400", "OK", "INVALID_ARGUMENT");
         }
     }
 
     @Test
     void theStreamsOfARequestCommitTogether() throws IOException {
-        String body = "{'index':{'_index':'a'}}\n{'n':%1$s}\n{'index':{'_index':'b'}}\n{'n':%1$s}\n{'index':{'_index':'A'}}\n{'n':0}\n";
-        assertThat(status(call(HttpMethod.PUT, "/api/default/_bulk", body.formatted(1)))).isEqualTo("200");
+        String body =
+                "{'index':{'_index':'a'}}\n{'n':%1$s}\n{'index':{'_index':'b'}}\n{'n':%1$s}\n{'index':{'_index':'A'}}\n{'n':0}\n";
+        assertThat(status(call(HttpMethod.PUT, "/api/default/_bulk", body.formatted(1))))
+                .isEqualTo("200");
         failInWal(WatchedFiles.Action.WRITE);
-        assertThat(status(call(HttpMethod.POST, "/api/default/_bulk", body.formatted(2)))).isEqualTo("503");
+        assertThat(status(call(HttpMethod.POST, "/api/default/_bulk", body.formatted(2))))
+                .isEqualTo("503");
         files.before = _ -> {};
-        assertThat(status(call(HttpMethod.POST, "/api/default/_bulk", body.formatted(3) + "no action\n"))).isEqualTo("400");
-        assertThat(status(call(HttpMethod.POST, "/api/default/_bulk", body.formatted(4)))).isEqualTo("200");
+        assertThat(status(call(HttpMethod.POST, "/api/default/_bulk", body.formatted(3) + "no action\n")))
+                .isEqualTo("400");
+        assertThat(status(call(HttpMethod.POST, "/api/default/_bulk", body.formatted(4))))
+                .isEqualTo("200");
         assertThat(lake.column("a", "n")).containsExactly("1", "0", "4", "0");
         assertThat(lake.column("b", "n")).containsExactly("1", "4");
     }
@@ -130,16 +152,27 @@ final class TestProtocols extends ProtocolFixture {
     @Test
     void aForbiddenStreamCostsOnlyItsRecords() throws IOException {
         AccountChange onlyApp = new AccountChange(null, StreamPatterns.of(List.of("app*")), null, null, null, false);
-        String token = lake.lake().catalog().accounts()
-                .add(Principal.root("root"), "default", AccountKind.INGEST_TOKEN, "t", onlyApp).token().orElseThrow();
+        String token = lake.lake()
+                .catalog()
+                .accounts()
+                .add(Principal.root("root"), "default", AccountKind.INGEST_TOKEN, "t", onlyApp)
+                .token()
+                .orElseThrow();
         directory.refresh();
         for (Wire wire : EnumSet.complementOf(EnumSet.of(Wire.BULK))) {
-            assertThat(status(call(wire.headers("Bearer " + token), wire.body(Wire.RECENT)))).as("%s", wire).isEqualTo(expected(wire, "403", "PERMISSION_DENIED"));
-            assertThat(status(call(wire.headers(""), wire.body(Wire.RECENT)))).as("%s", wire).isEqualTo(expected(wire, "401", "UNAUTHENTICATED"));
+            assertThat(status(call(wire.headers("Bearer " + token), wire.body(Wire.RECENT))))
+                    .as("%s", wire)
+                    .isEqualTo(expected(wire, "403", "PERMISSION_DENIED"));
+            assertThat(status(call(wire.headers(""), wire.body(Wire.RECENT))))
+                    .as("%s", wire)
+                    .isEqualTo(expected(wire, "401", "UNAUTHENTICATED"));
         }
-        JsonNode reply = json(call(
-                RequestHeaders.builder(HttpMethod.POST, "/api/default/_bulk").add("authorization", "ApiKey " + token),
-                Wire.json("{'index':{'_index':'s'}}\n{}\n{'index':{'_index':'app'}}\n{}\n{'index':{'_index':'日志'}}\n{}\n")));
+        JsonNode reply = json(
+                call(
+                        RequestHeaders.builder(HttpMethod.POST, "/api/default/_bulk")
+                                .add("authorization", "ApiKey " + token),
+                        Wire.json(
+                                "{'index':{'_index':'s'}}\n{}\n{'index':{'_index':'app'}}\n{}\n{'index':{'_index':'日志'}}\n{}\n")));
         assertThat(reply.findValues("status")).map(JsonNode::intValue).containsExactly(403, 200, 400);
         assertThat(streams()).containsExactly("app");
     }
@@ -150,7 +183,31 @@ final class TestProtocols extends ProtocolFixture {
                 .mapToObj(key -> "{'index':'s','event':{'k%s':'%s'}}".formatted(key, "x".repeat(5000)))
                 .collect(joining());
         assertThat(status(call(HttpMethod.POST, "/api/default/_hec", body))).isEqualTo("200");
-        assertThat(lake.snapshot("s").schema().columns()).hasSize(ColumnQuota.MAX_COLUMNS + 1).containsKey("_all");
+        assertThat(lake.snapshot("s").schema().columns())
+                .hasSize(ColumnQuota.MAX_COLUMNS + 1)
+                .containsKey("_all");
         assertThat(lake.column("s", "_all")).filteredOn(Objects::nonNull).hasSize(100);
+    }
+
+    @Test
+    void theLimitOnStreamsCostsOnlyTheRecordsOfNewOnes() throws Exception {
+        call(HttpMethod.POST, "/api/default/s/_json", "{'n':1}");
+        try (Connection catalog = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("catalog.sqlite"));
+                Statement statement = catalog.createStatement()) {
+            statement.execute("""
+                    WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < %s)
+                    INSERT INTO streams (id, org, type, name, deleted, columns, settings, retention_days, schema_version)
+                    SELECT n, org, type, 'copy' || n, deleted, columns, settings, retention_days, schema_version FROM copies, streams
+                    """.formatted(Streams.MAX_STREAMS - 1));
+        }
+        JsonNode reply = json(call(
+                HttpMethod.POST,
+                "/api/default/_bulk",
+                "{'index':{'_index':'new'}}\n{}\n{'index':{'_index':'s'}}\n{'n':2}\n"));
+        assertThat(reply.findValues("status")).map(JsonNode::intValue).containsExactly(400, 200);
+        assertThat(reply.findValue("reason").textValue()).contains("limit of 10000 streams");
+        assertThat(status(call(HttpMethod.POST, "/api/default/new/_json", "{}")))
+                .isEqualTo("400");
+        assertThat(lake.column("s", "n")).containsExactly("1", "2");
     }
 }

@@ -1,4 +1,8 @@
 package io.o2lake.ingester;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
 import com.google.protobuf.ByteString;
@@ -6,8 +10,10 @@ import com.google.protobuf.Timestamp;
 import com.google.protobuf.UnknownFieldSet;
 import com.linecorp.armeria.common.HttpMethod;
 import com.linecorp.armeria.common.RequestHeaders;
+import com.linecorp.armeria.common.RequestHeadersBuilder;
 import io.airlift.compress.v3.snappy.SnappyJavaCompressor;
 import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceRequest;
+import io.opentelemetry.proto.logs.v1.ScopeLogs;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -15,10 +21,6 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.zip.GZIPOutputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import com.linecorp.armeria.common.RequestHeadersBuilder;
-import io.opentelemetry.proto.logs.v1.ScopeLogs;
 
 /** A request in each protocol, which brings the stream {@code s} a record for each time, with that time's number in {@code n}. */
 enum Wire {
@@ -34,6 +36,7 @@ enum Wire {
     PUB_SUB("/gcp/default/s/_sub", "application/json");
 
     /** Epoch seconds that every stream takes, and that none does. */
+    @SuppressWarnings("TimeInStaticInitializer")
     static final long RECENT = Instant.now().getEpochSecond();
 
     static final long TOO_OLD = 1_000_000_000;
@@ -59,18 +62,34 @@ enum Wire {
             case JSON -> each(times, "", "{'_timestamp':%1$s,'n':'%1$s'}", "\n", "");
             case BULK -> each(times, "", "{'index':{}}\n{'_timestamp':%1$s,'n':'%1$s'}", "\n", "\n");
             case HEC -> each(times, "", "{'time':%1$s,'event':{'n':'%1$s'}}", "", "");
-            case LOKI_JSON -> each(times, "{'streams':[{'values':[", "['%1$s000000000','line',{'n':'%1$s'}]", ",", "]}]}");
-            case LOKI_PROTOBUF -> snappy(field(1, Bytes.concat(Arrays.stream(times)
-                    .mapToObj(time -> field(2, Bytes.concat(
-                            field(1, Timestamp.newBuilder().setSeconds(time).build().toByteArray()),
-                            field(3, Bytes.concat(field(1, json("n")), field(2, json(Long.toString(time))))))))
-                    .toArray(byte[][]::new))));
-            case OTLP_JSON -> each(
-                    times,
-                    "{'resourceLogs':[{'scopeLogs':[{'logRecords':[",
-                    "{'timeUnixNano':'%1$s000000000','attributes':[{'key':'n','value':{'stringValue':'%1$s'}}]}",
-                    ",",
-                    "]}]}]}");
+            case LOKI_JSON ->
+                each(times, "{'streams':[{'values':[", "['%1$s000000000','line',{'n':'%1$s'}]", ",", "]}]}");
+            case LOKI_PROTOBUF ->
+                snappy(field(
+                        1,
+                        Bytes.concat(Arrays.stream(times)
+                                .mapToObj(time -> field(
+                                        2,
+                                        Bytes.concat(
+                                                field(
+                                                        1,
+                                                        Timestamp.newBuilder()
+                                                                .setSeconds(time)
+                                                                .build()
+                                                                .toByteArray()),
+                                                field(
+                                                        3,
+                                                        Bytes.concat(
+                                                                field(1, json("n")),
+                                                                field(2, json(Long.toString(time))))))))
+                                .toArray(byte[][]::new))));
+            case OTLP_JSON ->
+                each(
+                        times,
+                        "{'resourceLogs':[{'scopeLogs':[{'logRecords':[",
+                        "{'timeUnixNano':'%1$s000000000','attributes':[{'key':'n','value':{'stringValue':'%1$s'}}]}",
+                        ",",
+                        "]}]}]}");
             case OTLP_PROTOBUF -> otlp(times);
             case OTLP_GRPC -> grpcFrame(false, otlp(times));
             case FIREHOSE, PUB_SUB -> envelope(JSON.body(times));
@@ -90,14 +109,23 @@ enum Wire {
         ExportLogsServiceRequest.Builder request = ExportLogsServiceRequest.newBuilder();
         ScopeLogs.Builder scope = request.addResourceLogsBuilder().addScopeLogsBuilder();
         for (long time : times) {
-            scope.addLogRecordsBuilder().setTimeUnixNano(time * 1_000_000_000).addAttributesBuilder().setKey("n").getValueBuilder().setStringValue(Long.toString(time));
+            scope.addLogRecordsBuilder()
+                    .setTimeUnixNano(time * 1_000_000_000)
+                    .addAttributesBuilder()
+                    .setKey("n")
+                    .getValueBuilder()
+                    .setStringValue(Long.toString(time));
         }
         return request.build().toByteArray();
     }
 
     private static byte[] field(int number, byte[] value) {
         return UnknownFieldSet.newBuilder()
-                .addField(number, UnknownFieldSet.Field.newBuilder().addLengthDelimited(ByteString.copyFrom(value)).build())
+                .addField(
+                        number,
+                        UnknownFieldSet.Field.newBuilder()
+                                .addLengthDelimited(ByteString.copyFrom(value))
+                                .build())
                 .build()
                 .toByteArray();
     }

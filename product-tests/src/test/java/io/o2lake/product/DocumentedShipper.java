@@ -1,6 +1,11 @@
 package io.o2lake.product;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.o2lake.testing.Needs;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,9 +14,6 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.DirectoryStream;
 
 /** A configuration from docs/shippers.md, pointed at a test's server, and Debian's programs to run it with. */
 final class DocumentedShipper implements AutoCloseable {
@@ -35,7 +37,9 @@ final class DocumentedShipper implements AutoCloseable {
 
     /** The folder that a program is installed or unpacked in, which is the one that has {@code usr}. */
     static Path root(String program, String module) throws IOException {
-        Path root = Needs.program(program, Stream.of(Path.of("/usr/sbin")), "Debian's " + program).resolve("../../..").normalize();
+        Path root = Needs.program(program, Stream.of(Path.of("/usr/sbin")), "Debian's " + program)
+                .resolve("../../..")
+                .normalize();
         folderOf(root, module);
         return root;
     }
@@ -48,7 +52,8 @@ final class DocumentedShipper implements AutoCloseable {
 
     DocumentedShipper(Path root, Path folder, String program, String... arguments) throws IOException {
         log = folder.resolve(program + ".out");
-        ProcessBuilder command = new ProcessBuilder(root.resolve("usr/sbin/" + program).toString())
+        ProcessBuilder command = new ProcessBuilder(
+                        root.resolve("usr/sbin/" + program).toString())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         command.command().addAll(List.of(arguments));

@@ -1,7 +1,25 @@
 package io.o2lake.product;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.joran.JoranConfigurator;
+import ch.qos.logback.classic.util.LogbackMDCAdapter;
+import co.elastic.clients.elasticsearch.ElasticsearchClient;
+import co.elastic.clients.elasticsearch.core.BulkRequest;
+import co.elastic.clients.elasticsearch.core.BulkResponse;
+import co.elastic.clients.elasticsearch.core.bulk.BulkResponseItem;
+import io.opentelemetry.exporter.otlp.http.logs.OtlpHttpLogRecordExporter;
+import io.opentelemetry.exporter.otlp.logs.OtlpGrpcLogRecordExporter;
+import io.opentelemetry.sdk.logs.SdkLoggerProvider;
+import io.opentelemetry.sdk.logs.export.BatchLogRecordProcessor;
+import io.opentelemetry.sdk.logs.export.LogRecordExporter;
+import io.opentelemetry.sdk.resources.Resource;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -16,31 +34,20 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.opentelemetry.sdk.logs.export.LogRecordExporter;
-import io.opentelemetry.sdk.logs.export.BatchLogRecordProcessor;
-import io.opentelemetry.sdk.logs.SdkLoggerProvider;
-import io.opentelemetry.sdk.resources.Resource;
-import io.opentelemetry.exporter.otlp.logs.OtlpGrpcLogRecordExporter;
-import io.opentelemetry.exporter.otlp.http.logs.OtlpHttpLogRecordExporter;
-import co.elastic.clients.elasticsearch.ElasticsearchClient;
-import co.elastic.clients.elasticsearch.core.BulkRequest;
-import co.elastic.clients.elasticsearch.core.BulkResponse;
-import co.elastic.clients.elasticsearch.core.bulk.BulkResponseItem;
-import ch.qos.logback.classic.LoggerContext;
-import ch.qos.logback.classic.joran.JoranConfigurator;
-import ch.qos.logback.classic.util.LogbackMDCAdapter;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import java.net.http.HttpResponse;
 
 /** Real clients, unchanged, deliver to the packaged server. */
 @ExtendWith(SharedServer.class)
 final class TestShippers {
-    private static final Instant TIME = Instant.now().minusSeconds(60).truncatedTo(ChronoUnit.SECONDS).plusNanos(123_456_000);
-    private static final List<String> MESSAGES =
-            IntStream.range(0, 300).mapToObj("%03d said \"größe\" in C:\\logs, 连接 }{"::formatted).toList();
+    // Recent, so that no retention refuses it.
+    @SuppressWarnings("TimeInStaticInitializer")
+    private static final Instant TIME =
+            Instant.now().minusSeconds(60).truncatedTo(ChronoUnit.SECONDS).plusNanos(123_456_000);
+
+    private static final List<String> MESSAGES = IntStream.range(0, 300)
+            .mapToObj("%03d said \"größe\" in C:\\logs, 连接 }{"::formatted)
+            .toList();
 
     private final ServerProcess server;
 
@@ -52,8 +59,13 @@ final class TestShippers {
     @CsvSource({"grpc,none", "grpc,gzip", "http,none", "http,gzip"})
     void testTheOpenTelemetrySdk(String transport, String compression) throws Exception {
         String stream = "otel_" + transport + "_" + compression;
-        Map<String, String> headers =
-                Map.of("authorization", "Basic " + DocumentedShipper.base64(server), "organization", "default", "stream-name", stream);
+        Map<String, String> headers = Map.of(
+                "authorization",
+                "Basic " + DocumentedShipper.base64(server),
+                "organization",
+                "default",
+                "stream-name",
+                stream);
         LogRecordExporter exporter = transport.equals("grpc")
                 ? OtlpGrpcLogRecordExporter.builder()
                         .setEndpoint("http://127.0.0.1:" + server.ports().grpc())
@@ -67,7 +79,9 @@ final class TestShippers {
                         .build();
         try (SdkLoggerProvider provider = SdkLoggerProvider.builder()
                 .setResource(Resource.builder().put("service.name", "till").build())
-                .addLogRecordProcessor(BatchLogRecordProcessor.builder(exporter).setMaxExportBatchSize(128).build())
+                .addLogRecordProcessor(BatchLogRecordProcessor.builder(exporter)
+                        .setMaxExportBatchSize(128)
+                        .build())
                 .build()) {
             MESSAGES.forEach(message -> provider.get("till.main")
                     .logRecordBuilder()
@@ -76,32 +90,47 @@ final class TestShippers {
                     .setAttribute("cart.items", 3L)
                     .setBody(message)
                     .emit());
-            assertThat(provider.forceFlush().join(1, TimeUnit.MINUTES).isSuccess()).isTrue();
+            assertThat(provider.forceFlush().join(1, TimeUnit.MINUTES).isSuccess())
+                    .isTrue();
         }
-        assertDelivered(stream, "body", atTime("service_name = 'till' AND instrumentation_library_name = 'till.main' AND severity = 'WARN' AND cart_items = 3"));
+        assertDelivered(
+                stream,
+                "body",
+                atTime(
+                        "service_name = 'till' AND instrumentation_library_name = 'till.main' AND severity = 'WARN' AND cart_items = 3"));
     }
 
     @Test
     void testTheElasticsearchClient() throws Exception {
         String password = server.password();
-        try (ElasticsearchClient client = ElasticsearchClient.of(
-                config -> config.host(server.url() + "/api/default").usernameAndPassword(server.user(), password).useCompression(true))) {
+        try (ElasticsearchClient client = ElasticsearchClient.of(config -> config.host(server.url() + "/api/default")
+                .usernameAndPassword(server.user(), password)
+                .useCompression(true))) {
             assertThat(client.ping().value()).isTrue();
             assertThat(client.info().version().number()).startsWith("9.");
             BulkRequest.Builder request = new BulkRequest.Builder().index("es-client");
-            request.operations(operation -> operation.index(index -> index.document(Map.of("@timestamp", "2001-01-01T00:00:00Z"))));
-            MESSAGES.forEach(message -> request.operations(operation -> operation.create(create -> create.id(message.substring(0, 3))
-                    .document(Map.of("@timestamp", TIME.toString(), "message", message, "log", Map.of("level", "warn"))))));
+            request.operations(operation ->
+                    operation.index(index -> index.document(Map.of("@timestamp", "2001-01-01T00:00:00Z"))));
+            MESSAGES.forEach(message -> request.operations(operation -> operation.create(create -> create.id(
+                            message.substring(0, 3))
+                    .document(Map.of(
+                            "@timestamp", TIME.toString(), "message", message, "log", Map.of("level", "warn"))))));
             BulkResponse response = client.bulk(request.build());
             assertThat(response.errors()).isTrue();
             assertThat(response.items().getFirst().error().reason()).contains("retention");
             assertThat(response.items().subList(1, response.items().size()))
                     .allMatch(item -> item.error() == null)
                     .map(BulkResponseItem::id)
-                    .isEqualTo(MESSAGES.stream().map(message -> message.substring(0, 3)).toList());
+                    .isEqualTo(MESSAGES.stream()
+                            .map(message -> message.substring(0, 3))
+                            .toList());
         }
         assertDelivered("es_client", "message", atTime("log_level = 'warn' AND starts_with(message, _id)"));
-        awaitRows("_refusals", "stream = 'es-client' AND sender = '127.0.0.1' AND reason LIKE '%retention%'", 1, () -> {});
+        awaitRows(
+                "_refusals",
+                "stream = 'es-client' AND sender = '127.0.0.1' AND reason LIKE '%retention%'",
+                1,
+                () -> {});
     }
 
     @ParameterizedTest
@@ -116,7 +145,8 @@ final class TestShippers {
         JoranConfigurator configurator = new JoranConfigurator();
         configurator.setContext(logback);
         configurator.doConfigure(new ByteArrayInputStream(
-                ("<configuration>" + appender + "<root><appender-ref ref='o2'/></root></configuration>").getBytes(UTF_8)));
+                ("<configuration>" + appender + "<root><appender-ref ref='o2'/></root></configuration>")
+                        .getBytes(UTF_8)));
         MESSAGES.forEach(logback.getLogger("till")::warn);
         logback.stop();
         assertDelivered(stream, "message", "level = 'WARN'");
@@ -133,7 +163,13 @@ final class TestShippers {
                 input(type="imfile" file="%s" tag="till" needParse="on")
                 """.formatted(folder, syslogFile(folder)) + DocumentedShipper.configuration("rsyslog", server));
         try (DocumentedShipper rsyslog = new DocumentedShipper(
-                root, folder, "rsyslogd", "-n", "-iNONE", "-f" + configuration, "-M" + DocumentedShipper.folderOf(root, "omelasticsearch.so"))) {
+                root,
+                folder,
+                "rsyslogd",
+                "-n",
+                "-iNONE",
+                "-f" + configuration,
+                "-M" + DocumentedShipper.folderOf(root, "omelasticsearch.so"))) {
             awaitRows("rsyslog", "program = 'till'", MESSAGES.size(), rsyslog::assertRunning);
         }
         assertDelivered("rsyslog", "message", atTime("host = 'db1' AND severity = 'warning'"));
@@ -144,7 +180,8 @@ final class TestShippers {
         Path root = DocumentedShipper.root("syslog-ng", "libhttp.so");
         Path configuration = Files.writeString(
                 folder.resolve("syslog-ng.conf"),
-                "@version: current\n" + DocumentedShipper.configuration("syslog-ng", server) + """
+                "@version: current\n" + DocumentedShipper.configuration("syslog-ng", server)
+                        + """
                 log { source { file("%s" flags(syslog-protocol) keep-hostname(yes)); }; destination(o2); flags(flow-control); };
                 """.formatted(syslogFile(folder)));
         try (DocumentedShipper syslogNg = new DocumentedShipper(
@@ -174,34 +211,41 @@ final class TestShippers {
                 "instrumentation_library_version", "1.0.0",
                 "my_scope_attribute", "some scope attribute",
                 "dropped_attributes_count", 0L);
-        assertThat(storeExample("logs")).isEqualTo(union(shared, Map.ofEntries(
-                Map.entry("severity", "Information"),
-                Map.entry("severity_number", 10L),
-                Map.entry("trace_id", "5b8efff798038103d269b633813fc60c"),
-                Map.entry("span_id", "eee19b7ec3c1b174"),
-                Map.entry("body", "Example log record"),
-                Map.entry("string_attribute", "some string"),
-                Map.entry("boolean_attribute", true),
-                Map.entry("int_attribute", 10L),
-                Map.entry("double_attribute", 637.704),
-                Map.entry("array_attribute", "[\"many\",\"values\"]"),
-                Map.entry("map_attribute_some_map_key", "some value"))));
-        assertThat(storeExample("events")).isEqualTo(union(shared, Map.of(
-                "event_name", "browser.page_view",
-                "severity", "test severity text",
-                "severity_number", 9L,
-                "event_attribute", "some event attribute",
-                "body_type", 0L,
-                "body_url", "https://www.guidgenerator.com/online-guid-generator.aspx",
-                "body_referrer", "https://wwww.google.com",
-                "body_title", "Free Online GUID Generator")));
+        assertThat(storeExample("logs"))
+                .isEqualTo(union(
+                        shared,
+                        Map.ofEntries(
+                                Map.entry("severity", "Information"),
+                                Map.entry("severity_number", 10L),
+                                Map.entry("trace_id", "5b8efff798038103d269b633813fc60c"),
+                                Map.entry("span_id", "eee19b7ec3c1b174"),
+                                Map.entry("body", "Example log record"),
+                                Map.entry("string_attribute", "some string"),
+                                Map.entry("boolean_attribute", true),
+                                Map.entry("int_attribute", 10L),
+                                Map.entry("double_attribute", 637.704),
+                                Map.entry("array_attribute", "[\"many\",\"values\"]"),
+                                Map.entry("map_attribute_some_map_key", "some value"))));
+        assertThat(storeExample("events"))
+                .isEqualTo(union(
+                        shared,
+                        Map.of(
+                                "event_name", "browser.page_view",
+                                "severity", "test severity text",
+                                "severity_number", 9L,
+                                "event_attribute", "some event attribute",
+                                "body_type", 0L,
+                                "body_url", "https://www.guidgenerator.com/online-guid-generator.aspx",
+                                "body_referrer", "https://wwww.google.com",
+                                "body_title", "Free Online GUID Generator")));
     }
 
     private Map<String, Object> storeExample(String name) throws Exception {
         Path example = SharedData.require("conformance/otlp/" + name + ".json");
         String stream = "otlp_example_" + name;
         // The examples are from 2018, and would in time be past the default retention.
-        ServerProcess.succeed(server.call("POST", "/api/default/streams/" + stream, "{\"settings\":{\"data_retention\":36500}}"));
+        ServerProcess.succeed(
+                server.call("POST", "/api/default/streams/" + stream, "{\"settings\":{\"data_retention\":36500}}"));
         HttpResponse<String> response = server.send(server.request("/api/default/v1/logs")
                 .header("Content-Type", "application/json")
                 .header("stream-name", stream)
@@ -211,7 +255,9 @@ final class TestShippers {
         List<List<Object>> rows = server.query("SELECT *, to_iso8601(_timestamp) FROM " + stream);
         assertThat(rows).hasSize(1);
         Map<String, Object> row = new HashMap<>();
-        IntStream.range(0, columns.size()).forEach(column -> row.put((String) columns.get(column), rows.getFirst().get(column)));
+        IntStream.range(0, columns.size())
+                .forEach(column ->
+                        row.put((String) columns.get(column), rows.getFirst().get(column)));
         row.put("_timestamp", rows.getFirst().getLast());
         row.values().removeIf(Objects::isNull);
         return row;
@@ -224,7 +270,11 @@ final class TestShippers {
     }
 
     private static Path syslogFile(Path folder) throws IOException {
-        return Files.write(folder.resolve("input.log"), MESSAGES.stream().map(message -> "<12>1 " + TIME + " db1 till - - - " + message).toList());
+        return Files.write(
+                folder.resolve("input.log"),
+                MESSAGES.stream()
+                        .map(message -> "<12>1 " + TIME + " db1 till - - - " + message)
+                        .toList());
     }
 
     private static String atTime(String condition) {
@@ -240,11 +290,14 @@ final class TestShippers {
             meanwhile.run();
             return server.column("SHOW TABLES").contains(stream)
                     && server.column("SHOW COLUMNS FROM " + stream).size() > 2
-                    && (Long) server.column("SELECT count(*) FROM %s WHERE %s".formatted(stream, condition)).getFirst() >= count;
+                    && (Long) server.column("SELECT count(*) FROM %s WHERE %s".formatted(stream, condition))
+                                    .getFirst()
+                            >= count;
         });
     }
 
     private void assertDelivered(String stream, String column, String condition) throws Exception {
-        assertThat(server.column("SELECT %s FROM %s WHERE %s ORDER BY 1".formatted(column, stream, condition))).isEqualTo(MESSAGES);
+        assertThat(server.column("SELECT %s FROM %s WHERE %s ORDER BY 1".formatted(column, stream, condition)))
+                .isEqualTo(MESSAGES);
     }
 }

@@ -62,7 +62,10 @@ public final class ProtocolsCommand implements Callable<Integer> {
             description = "Runs of each protocol, of which the cheapest counts (${DEFAULT-VALUE})")
     int rounds = 4;
 
-    @Option(names = "--warm-ups", paramLabel = "N", description = "Runs before those, for o2's compiler (${DEFAULT-VALUE})")
+    @Option(
+            names = "--warm-ups",
+            paramLabel = "N",
+            description = "Runs before those, for o2's compiler (${DEFAULT-VALUE})")
     int warmUps = 4;
 
     @Option(
@@ -116,7 +119,10 @@ public final class ProtocolsCommand implements Callable<Integer> {
             for (Load load : loads) {
                 Map<Protocol, List<byte[]>> bodies = encode(load);
                 measure("o2, warming up", o2, load, bodies, warmUps);
-                print(load, measure("o2", o2, load, bodies, rounds), peer.isPresent() ? measure("victorialogs", peer.get(), load, bodies, rounds) : Map.of());
+                print(
+                        load,
+                        measure("o2", o2, load, bodies, rounds),
+                        peer.isPresent() ? measure("victorialogs", peer.get(), load, bodies, rounds) : Map.of());
             }
             o2.checkAllStored();
             if (peer.isPresent()) {
@@ -167,7 +173,8 @@ public final class ProtocolsCommand implements Callable<Integer> {
     }
 
     /** Microseconds for each record. The protocols take turns, and the cheapest run has the least compiling and merging in it. */
-    private static Map<Protocol, Double> measure(String name, Target target, Load load, Map<Protocol, List<byte[]>> bodies, int rounds)
+    private static Map<Protocol, Double> measure(
+            String name, Target target, Load load, Map<Protocol, List<byte[]>> bodies, int rounds)
             throws IOException, InterruptedException, ExecutionException {
         Map<Protocol, Double> costs = new EnumMap<>(Protocol.class);
         for (int round = 1; round <= rounds; round++) {

@@ -55,9 +55,9 @@ final class TestAccessRoutes {
                 () -> true,
                 routes -> {
                     OrganizationRoutes.register(routes, catalog, directory);
-IngestRoutes.register(routes, lake.ingester());
+                    IngestRoutes.register(routes, lake.ingester());
                     StreamRoutes.register(routes, lake.lake());
-                    
+
                     AccountRoutes.register(routes, catalog, directory);
                 });
     }
