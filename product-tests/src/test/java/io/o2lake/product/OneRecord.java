@@ -2,6 +2,8 @@ package io.o2lake.product;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
 import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.Optional;
@@ -35,11 +37,14 @@ enum OneRecord {
                 .findFirst();
     }
 
-    String contentType() {
-        return this == GRPC ? "application/grpc" : "application/json";
+    /** The text has at most 100 letters. */
+    HttpRequest.Builder attach(HttpRequest.Builder request, String method, String stream, String text) {
+        return request.version(this == GRPC ? HttpClient.Version.HTTP_2 : HttpClient.Version.HTTP_1_1)
+                .header("Content-Type", this == GRPC ? "application/grpc" : "application/json")
+                .method(method, HttpRequest.BodyPublishers.ofByteArray(body(stream, text)));
     }
 
-    byte[] body(String stream, String text) {
+    private byte[] body(String stream, String text) {
         if (this == GRPC) {
             // resource_logs, scope_logs, log_records, body, string_value
             byte[] message = field(1, field(2, field(2, field(5, field(1, text.getBytes(UTF_8))))));

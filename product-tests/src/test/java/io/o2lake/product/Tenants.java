@@ -89,7 +89,7 @@ final class Tenants {
         return login;
     }
 
-    private Login addToken(String org, String name) throws Exception {
+    Login addToken(String org, String name) throws Exception {
         return new Login(
                 org,
                 call(login(Who.ROOT), "POST", "/api/" + org + "/ingestion-tokens", "{'name':'%s'}".formatted(name))

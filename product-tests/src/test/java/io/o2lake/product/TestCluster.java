@@ -214,6 +214,13 @@ final class TestCluster {
         assertThat(coordinator.column("SELECT n FROM encrypted")).containsExactly(7L);
         assertThat(coordinator.column("SELECT count(*) FROM \"encrypted$files\""))
                 .containsExactly(0L);
+        HttpRequest.Builder export = secure.request("/")
+                .uri(URI.create("https://127.0.0.1:%s/opentelemetry.proto.collector.logs.v1.LogsService/Export"
+                        .formatted(secure.ports().grpc())))
+                .headers("organization", "default", "stream-name", "encrypted");
+        secure.send(OneRecord.GRPC.attach(export, "POST", "encrypted", "by gRPC"));
+        assertThat(coordinator.column("SELECT body FROM encrypted WHERE n IS NULL"))
+                .containsExactly("by gRPC");
         for (int port : List.of(secure.ports().http(), secure.ports().grpc())) {
             String address = "://127.0.0.1:" + port + "/healthz";
             ServerProcess.succeed(secure.send(HttpRequest.newBuilder(URI.create("https" + address))));

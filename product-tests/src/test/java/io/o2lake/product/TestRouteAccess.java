@@ -3,7 +3,6 @@ package io.o2lake.product;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.o2lake.testing.Concurrently;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
@@ -107,7 +106,7 @@ final class TestRouteAccess {
                     .filter(route.toString()::matches)
                     .findFirst()
                     .orElseThrow());
-            int status = status(server.send(request(route, who, "acme", "never_used")));
+            int status = status(server.send(tenants.login(who).sign(request(route, "acme", "acme", "never_used"))));
             if (access.allowed.contains(who)
                     && !(who == Who.LIMITED && route.pattern().contains(":stream"))) {
                 assertThat(status).as("%s as %s", route, who).isIn(200, 400, 404);
@@ -136,11 +135,10 @@ final class TestRouteAccess {
             for (String stream : who == Who.LIMITED ? List.of(STREAM, "app_" + STREAM) : List.of(STREAM)) {
                 String text = "%s on route %s".formatted(who, walked.indexOf(route));
                 // Where the path names the organization, the header names the other one.
-                HttpResponse<String> reply = server.send(request(
-                                route, who, route.pattern().contains(":org") ? "globex" : "acme", stream)
-                        .version(protocol == OneRecord.GRPC ? HttpClient.Version.HTTP_2 : HttpClient.Version.HTTP_1_1)
-                        .header("Content-Type", protocol.contentType())
-                        .method(route.method(), HttpRequest.BodyPublishers.ofByteArray(protocol.body(stream, text))));
+                HttpRequest.Builder request =
+                        request(route, "acme", route.pattern().contains(":org") ? "globex" : "acme", stream);
+                HttpResponse<String> reply =
+                        server.send(protocol.attach(tenants.login(who).sign(request), route.method(), stream, text));
                 if (allowed && (who != Who.LIMITED || !stream.equals(STREAM))) {
                     assertThat(status(reply))
                             .as("%s as %s: %s", route, who, reply.body())
@@ -156,6 +154,34 @@ final class TestRouteAccess {
             }
         });
         assertThat(storedRecords()).containsExactlyInAnyOrderElementsOf(expected);
+    }
+
+    @Test
+    void testEveryRouteThatTakesRecordsCountsThemAgainstTheQuota() throws Exception {
+        Tenants.Login sender = tenants.addToken("rationed", "sender");
+        int rate = 0;
+        for (Route route :
+                routes.stream().filter(route -> route.protocol().isPresent()).toList()) {
+            // Another rate starts afresh.
+            tenants.call(
+                    tenants.login(Who.ROOT),
+                    "PUT",
+                    "/api/rationed/quota",
+                    "{'ingest_bytes_per_second':%s}".formatted(1 + rate++ % 2));
+            HttpRequest.Builder request = route.protocol()
+                    .orElseThrow()
+                    .attach(
+                            sender.sign(request(route, "rationed", "rationed", "counted")),
+                            route.method(),
+                            "counted",
+                            "x".repeat(100));
+            assertThat(status(server.send(request))).as("%s", route).isIn(200, 204);
+            HttpResponse<String> refusal = server.send(request);
+            assertThat(status(refusal)).as("%s", route).isEqualTo(429);
+            assertThat(refusal.headers().firstValueAsLong("Retry-After").orElseThrow())
+                    .isGreaterThan(10);
+        }
+        assertThat(server.column("SELECT count(*) FROM rationed.counted")).containsExactly((long) rate);
     }
 
     private List<String> storedRecords() throws Exception {
@@ -190,13 +216,12 @@ final class TestRouteAccess {
         System.out.printf("%s routes, as %s callers%n", walked.size(), Who.values().length);
     }
 
-    private HttpRequest.Builder request(Route route, Who who, String headerOrg, String stream) {
+    private HttpRequest.Builder request(Route route, String pathOrg, String headerOrg, String stream) {
         String path = route.pattern()
-                .replace(":org", "acme")
+                .replace(":org", pathOrg)
                 .replace(":stream", stream)
                 .replaceAll(":\\w+", "none");
-        return tenants.login(who)
-                .sign(server.anonymousRequest(path + "?index=" + stream))
+        return server.anonymousRequest(path + "?index=" + stream)
                 .header("organization", headerOrg)
                 .header("stream-name", stream)
                 .method(route.method(), HttpRequest.BodyPublishers.noBody());
@@ -208,6 +233,7 @@ final class TestRouteAccess {
             case "" -> reply.statusCode();
             case "16" -> 401;
             case "7" -> 403;
+            case "14" -> 429;
             default -> 500;
         };
     }
