@@ -177,7 +177,9 @@ final class TestRouteAccess {
                             "x".repeat(100));
             assertThat(status(server.send(request))).as("%s", route).isIn(200, 204);
             HttpResponse<String> refusal = server.send(request);
-            assertThat(status(refusal)).as("%s", route).isEqualTo(429);
+            assertThat(status(refusal))
+                    .as("%s", route)
+                    .isEqualTo(route.pattern().matches(".*/(_hec|collector).*") ? 503 : 429);
             assertThat(refusal.headers().firstValueAsLong("Retry-After").orElseThrow())
                     .isGreaterThan(10);
         }
