@@ -48,6 +48,11 @@ final class Target {
     private final MeteredProcess process;
     private final OkHttpClient http = new OkHttpClient.Builder()
             .proxy(Proxy.NO_PROXY)
+            // As Go's shippers have it. Otherwise the second 8 kB of a body would wait for the first's acknowledgement.
+            .addNetworkInterceptor(chain -> {
+                requireNonNull(chain.connection()).socket().setTcpNoDelay(true);
+                return chain.proceed(chain.request());
+            })
             .readTimeout(PATIENCE)
             .writeTimeout(PATIENCE)
             .retryOnConnectionFailure(false)

@@ -47,6 +47,23 @@ final class TestHecRecords {
     }
 
     @Test
+    void aTimeReadsAsItWouldInAPlainRecord() {
+        for (String time : List.of(
+                "1749000000.1",
+                "1749000000.000001",
+                "1749000000.123456789",
+                "1749000000.5e0",
+                "9749000000.25",
+                "174900000.25",
+                "1749000000")) {
+            assertThat(Delivered.by(Delivered.HEC, "{'event':{},'time':" + time + "}")
+                            .onlyRow())
+                    .isEqualTo(Delivered.by(Delivered.BULK, "{'index':{}}\n{'_timestamp':" + time + "}")
+                            .onlyRow());
+        }
+    }
+
+    @Test
     void theQueryGivesDefaultsAndStaysText() {
         Map<String, String> query = Map.of("host", "\",\"x\":\"", "time", "1749000000.123456");
         assertThat(Delivered.by(
