@@ -4,6 +4,7 @@ import static io.airlift.slice.Slices.utf8Slice;
 
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
+import java.util.Arrays;
 import org.apache.lucene.util.BitUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -77,12 +78,31 @@ final class JsonCursor {
     /** Moves to the next member's value and returns its name, or leaves the object and returns null. */
     @Nullable
     Slice nextMember() throws BadRecordException {
-        if (!nextBefore('}')) {
-            return null;
-        }
+        return hasMember() ? name() : null;
+    }
+
+    /** Moves to the next member's name, or leaves the object. */
+    boolean hasMember() throws BadRecordException {
+        return nextBefore('}');
+    }
+
+    Slice name() throws BadRecordException {
         Slice name = string();
         expect(':');
         return name;
+    }
+
+    /** Passes a name with its quotes and colon, if that is exactly what comes next. */
+    boolean skipName(byte[] written) {
+        int after = position + written.length;
+        boolean found = after <= end
+                && bytes[position + 1] == written[1]
+                && bytes[after - 1] == ':'
+                && Arrays.equals(bytes, position, after, written, 0, written.length);
+        if (found) {
+            position = after;
+        }
+        return found;
     }
 
     void enterArray() throws BadRecordException {

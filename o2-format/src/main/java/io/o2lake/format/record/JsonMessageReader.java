@@ -56,12 +56,11 @@ final class JsonMessageReader extends MessageReader {
                 return arrays[depth];
             }
             arrays[depth] = END;
-            Slice name = json.nextMember();
-            if (name == null) {
+            if (!json.hasMember()) {
                 depth--;
                 return END;
             }
-            MessageShape.Field field = shapes[depth].find(name);
+            MessageShape.Field field = shapes[depth].readName(json);
             if (field == null) {
                 skip();
             } else if (!json.skipNull()) {

@@ -20,9 +20,13 @@ final class MessageShape {
             @Nullable EnumDescriptor values) {}
 
     private final Field[] fields;
+    private final byte[][] writtenNames;
 
     private MessageShape(Stream<Field> fields) {
         this.fields = fields.toArray(Field[]::new);
+        this.writtenNames = Arrays.stream(this.fields)
+                .map(field -> JsonSplice.name(field.name().toStringUtf8()).getBytes())
+                .toArray(byte[][]::new);
     }
 
     /** Takes the names in camel case, and also as the definition has them. */
@@ -49,10 +53,17 @@ final class MessageShape {
         return new Field(number, utf8Slice(name), true, null);
     }
 
+    /** Passes a member's name, and returns its field if it has one. Most of OTLP's JSON is names, nearly all of them compact. */
     @Nullable
-    Field find(Slice name) {
+    Field readName(JsonCursor json) throws BadRecordException {
+        for (int index = 0; index < fields.length; index++) {
+            if (json.skipName(writtenNames[index])) {
+                return fields[index];
+            }
+        }
+        Slice name = json.name();
         for (Field field : fields) {
-            if (field.name().length() == name.length() && field.name().equals(name)) {
+            if (field.name().equals(name)) {
                 return field;
             }
         }

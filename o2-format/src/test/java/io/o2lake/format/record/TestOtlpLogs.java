@@ -194,6 +194,12 @@ final class TestOtlpLogs {
     }
 
     @Test
+    void namesMayBeSpacedOrEscaped() {
+        assertThat(readJson("{\n 'body' : { 'string\\u0056alue' :'a' } }").column("body"))
+                .containsExactly("a");
+    }
+
+    @Test
     void anEmptyRequestIsFine() {
         assertThat(read(ExportLogsServiceRequest.getDefaultInstance()).streams())
                 .isEmpty();
