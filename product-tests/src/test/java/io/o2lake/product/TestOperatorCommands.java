@@ -32,7 +32,12 @@ final class TestOperatorCommands {
 
     @BeforeAll
     void start(@TempDir Path folder) throws Exception {
-        server = new ServerProcess(folder, Map.of(), "--set=compactor.interval=1h", "--set=compactor.delete-grace=0s");
+        server = new ServerProcess(
+                folder,
+                Map.of(),
+                "--set=compactor.interval=1h",
+                "--set=compactor.delete-grace=0s",
+                "--set=ingester.flush-age=1h");
         server.start();
         for (String stream : List.of("app_api", "app_web", "audit")) {
             for (int age : List.of(0, 10, 100, 1000)) {
@@ -165,7 +170,8 @@ final class TestOperatorCommands {
                 .startsWith("o2: ")
                 .contains("holds a lake", "./o2 restore", "./o2 recover");
 
-        assertThat(server.run("recover").succeeded()).contains("3 streams, and 6 files with 6 rows");
+        // The fourth is _refusals, whose one row is still in the WAL.
+        assertThat(server.run("recover").succeeded()).contains("4 streams, and 6 files with 6 rows");
         assertThat(server.run("retention").succeeded())
                 .containsPattern(row("app_web", "500", 2, 0))
                 .contains("Default retention: 50 days")
