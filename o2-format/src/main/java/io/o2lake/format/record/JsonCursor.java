@@ -244,7 +244,7 @@ final class JsonCursor {
     }
 
     static BadRecordException tooDeep() {
-        return new BadRecordException("it nests deeper than the limit of " + JsonFlattener.MAX_NESTING + " levels");
+        return new BadRecordException(JsonFlattener.TOO_DEEP);
     }
 
     static BadRecordException cutOff() {

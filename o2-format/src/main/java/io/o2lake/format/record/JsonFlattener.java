@@ -22,7 +22,9 @@ public final class JsonFlattener {
     public static final int MAX_RECORD_BYTES = 16 << 20;
     public static final int MAX_NESTING = 100;
 
-    private static final int FLATTENED_LEVELS = 3;
+    static final int FLATTENED_LEVELS = 3;
+    static final String TOO_DEEP = "it nests deeper than the limit of " + MAX_NESTING + " levels";
+
     // Nested keys repeat their parents' names, so a small record could otherwise flatten to a huge one.
     private static final int MAX_FLATTENED_KEY_BYTES = 4 * MAX_RECORD_BYTES;
     private static final int KEY_OVERHEAD_BYTES = 48;
@@ -68,7 +70,7 @@ public final class JsonFlattener {
 
     private static String describeLimit(String message) {
         if (message.contains("nesting")) {
-            return "it nests deeper than the limit of " + MAX_NESTING + " levels";
+            return TOO_DEEP;
         }
         return message.startsWith("Name")
                 ? "a key is longer than the limit of " + StreamReadConstraints.DEFAULT_MAX_NAME_LEN + " characters"

@@ -31,8 +31,6 @@ final class OtlpCommon {
     private static final int MEMBERS = 2;
     private static final Slice SCOPE_NAME = utf8Slice("instrumentation_library_name");
     private static final Slice SCOPE_VERSION = utf8Slice("instrumentation_library_version");
-    /** As in a JSON record. */
-    private static final int FLATTENED_LEVELS = 3;
 
     /** The three messages that a signal's items are nested in. */
     record Signal(MessageShape request, MessageShape resourceItems, MessageShape scopeItems) {
@@ -114,7 +112,7 @@ final class OtlpCommon {
     void readValue(Attributes target, Attributes.Entry entry) throws BadRecordException {
         in.enter(ANY_VALUE);
         for (int field = in.next(); field != MessageReader.END; field = in.next()) {
-            if (field == AnyValue.KVLIST_VALUE_FIELD_NUMBER && entry.depth < FLATTENED_LEVELS) {
+            if (field == AnyValue.KVLIST_VALUE_FIELD_NUMBER && entry.depth < JsonFlattener.FLATTENED_LEVELS) {
                 in.readEach(LIST, KeyValueList.VALUES_FIELD_NUMBER, () -> readAttribute(target, entry));
             } else if (field == AnyValue.KVLIST_VALUE_FIELD_NUMBER || field == AnyValue.ARRAY_VALUE_FIELD_NUMBER) {
                 entry.setText(new JsonText().of(field, entry.depth));
