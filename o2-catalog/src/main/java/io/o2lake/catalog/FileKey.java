@@ -25,7 +25,7 @@ public record FileKey(StreamName stream, String date, String file) {
             DateTimeFormatter.ofPattern("uuuu/MM/dd/HH", Locale.ROOT).withZone(ZoneOffset.UTC);
     private static final String EXTENSION = ".parquet";
     private static final Pattern DATA_KEY = Pattern.compile(
-            ROOT + "/([a-z0-9_:]+/" + StreamName.TYPE + "/[a-z0-9_:]+)/(\\d{4}(?:/\\d\\d){3})/(.+\\.parquet)");
+            ROOT + "/([a-z0-9_:]+/(?:logs|traces|metrics)/[a-z0-9_:]+)/(\\d{4}(?:/\\d\\d){3})/(.+\\.parquet)");
 
     /** A key that no other file has, in the hour of the given time. The partition is empty, or ends with a slash. */
     public static FileKey create(StreamName stream, long micros, String partition) {
@@ -53,7 +53,7 @@ public record FileKey(StreamName stream, String date, String file) {
 
     public String sidecarKey() {
         String name = file.substring(0, file.length() - EXTENSION.length());
-        return "%s/%s/index/%s_%s/%s/%s.o2ix".formatted(ROOT, stream.org(), stream.name(), StreamName.TYPE, date, name);
+        return "%s/%s/index/%s_%s/%s/%s.o2ix".formatted(ROOT, stream.org(), stream.name(), stream.type(), date, name);
     }
 
     /** An empty object here says that retention has removed the file. */

@@ -21,8 +21,7 @@ public final class Streams {
             Json.compact().mapJsonCodec(String.class, ColumnType.class);
     private static final JsonCodec<StreamSettings> SETTINGS = Json.compact().jsonCodec(StreamSettings.class);
     private static final SecureRandom RANDOM = new SecureRandom();
-    private static final String NAMED =
-            "s.org = ? AND s.type = '" + StreamName.TYPE + "' AND s.name = ? AND NOT s.deleted";
+    private static final String NAMED = "s.org = ? AND s.type = ? AND s.name = ? AND NOT s.deleted";
 
     private final Database database;
 
@@ -34,13 +33,21 @@ public final class Streams {
         return database.list(row -> row.getString(1), "SELECT name FROM organizations ORDER BY name");
     }
 
-    public List<StreamName> names(String org) {
-        return database.list(
-                Streams::name, "SELECT org, name FROM streams WHERE org = ? AND NOT deleted ORDER BY name", org);
+    /** The streams of an SQL schema, which for logs is the organization's name. */
+    public List<StreamName> names(String schema) {
+        return inSchema(Streams::name, "org, type, name", schema);
     }
 
-    public List<StreamSchema> list(String org) {
-        return database.list(Streams::schema, "SELECT * FROM streams WHERE org = ? AND NOT deleted ORDER BY name", org);
+    public List<StreamSchema> list(String schema) {
+        return inSchema(Streams::schema, "*", schema);
+    }
+
+    private <T> List<T> inSchema(Database.RowReader<T> reader, String columns, String schema) {
+        return database.list(
+                reader,
+                "SELECT " + columns + " FROM streams WHERE org = ? AND type = ? AND NOT deleted ORDER BY name",
+                StreamType.organizationOf(schema),
+                StreamType.ofSchema(schema).toString());
     }
 
     /** Of all organizations, deleted ones included. */
@@ -57,7 +64,11 @@ public final class Streams {
     }
 
     private static Optional<StreamSchema> find(Handle handle, StreamName name) {
-        return handle.select("SELECT * FROM streams s WHERE " + NAMED, name.org(), name.name())
+        return handle.select(
+                        "SELECT * FROM streams s WHERE " + NAMED,
+                        name.org(),
+                        name.type().toString(),
+                        name.name())
                 .map((row, _) -> schema(row))
                 .findOne();
     }
@@ -68,6 +79,7 @@ public final class Streams {
                         "SELECT s.id, s.schema_version, l.retention_days, m.registered FROM lake l LEFT JOIN streams s ON "
                                 + NAMED + " LEFT JOIN watermarks m ON m.stream_id = s.id AND m.wal_id = ?",
                         name.org(),
+                        name.type().toString(),
                         name.name(),
                         walId)
                 .orElseThrow();
@@ -115,7 +127,7 @@ public final class Streams {
                 "INSERT INTO streams (id, org, type, name, deleted, columns, settings, retention_days, schema_version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 stream.id(),
                 stream.name().org(),
-                StreamName.TYPE,
+                stream.name().type().toString(),
                 stream.name().name(),
                 record.deleted(),
                 COLUMNS.toJson(stream.columns()),
@@ -175,7 +187,7 @@ public final class Streams {
                 stream.id());
     }
 
-    public Optional<Snapshot> snapshot(String org, String name) {
+    public Optional<Snapshot> snapshot(String schema, String name) {
         // One statement sees one moment, at any isolation level.
         String sql = """
                 SELECT s.*, m.stream_id, m.wal_id, m.published_through, w.ingester
@@ -183,8 +195,12 @@ public final class Streams {
                 LEFT JOIN watermarks m ON m.stream_id = s.id AND m.registered
                 LEFT JOIN wals w ON w.id = m.wal_id
                 WHERE\s""" + NAMED;
-        return database.call(
-                handle -> handle.select(sql, org, name).scanResultSet((results, _) -> readSnapshot(results.get())));
+        return database.call(handle -> handle.select(
+                        sql,
+                        StreamType.organizationOf(schema),
+                        StreamType.ofSchema(schema).toString(),
+                        name)
+                .scanResultSet((results, _) -> readSnapshot(results.get())));
     }
 
     private static Optional<Snapshot> readSnapshot(ResultSet rows) throws SQLException {
@@ -203,7 +219,7 @@ public final class Streams {
     }
 
     private static StreamName name(ResultSet row) throws SQLException {
-        return new StreamName(row.getString("org"), row.getString("name"));
+        return new StreamName(row.getString("org"), StreamType.parse(row.getString("type")), row.getString("name"));
     }
 
     private static StreamRecord record(ResultSet row) throws SQLException {

@@ -123,4 +123,22 @@ class TestStreams extends OnBothDatabases {
         return new StreamSettings(
                 Set.of("ünï"), Set.of(), Set.of(), List.of(new PartitionKey("user", 4)), Set.of(), types, 9);
     }
+
+    @Test
+    void aNameIsAnotherStreamInEachType() {
+        StreamName spans = new StreamName("default", StreamType.TRACES, "app");
+        StreamSchema logs = catalog.streams().findOrCreate(new StreamName("default", "app"));
+        StreamSchema traces = catalog.streams().findOrCreate(spans);
+
+        assertThat(traces.id()).isNotEqualTo(logs.id());
+        assertThat(catalog.streams().list("default")).containsExactly(logs);
+        assertThat(catalog.streams().names("default_traces")).containsExactly(spans);
+        assertThat(catalog.streams().snapshot("default_traces", "app").map(Snapshot::schema))
+                .contains(traces);
+        assertThat(catalog.streams().snapshot("default_metrics", "app")).isEmpty();
+        FileKey key = FileKey.create(spans, 0, "");
+        assertThat(key.dataKey()).startsWith("files/default/traces/app/1970/01/01/00/");
+        assertThat(key.sidecarKey()).startsWith("files/default/index/app_traces/1970/01/01/00/");
+        assertThat(FileKey.parse(key.dataKey())).contains(key);
+    }
 }

@@ -91,7 +91,7 @@ final class TestingCatalog implements AutoCloseable {
 
     Snapshot snapshot(StreamSchema stream) {
         return catalog.streams()
-                .snapshot(stream.name().org(), stream.name().name())
+                .snapshot(stream.name().schema(), stream.name().name())
                 .orElseThrow();
     }
 

@@ -6,6 +6,7 @@ import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.netty.util.AttributeKey;
 import io.o2lake.catalog.StreamName;
+import io.o2lake.catalog.StreamType;
 import io.o2lake.catalog.access.Principal;
 import io.o2lake.catalog.access.Quotas;
 import io.o2lake.catalog.access.Right;
@@ -56,14 +57,19 @@ public final class Caller {
     }
 
     /**
-     * The organization's stream that a sender calls {@code name}. Ask once for each distinct name of a request.
+     * The organization's log stream that a sender calls {@code name}. Ask once for each distinct name of a request.
      *
      * @throws ApiException 400 if no stream can have the name, 403 if the route's right does not cover the stream
      */
     public StreamName stream(String name) {
+        return stream(StreamType.LOGS, name);
+    }
+
+    /** As {@link #stream(String)}, for any type. */
+    public StreamName stream(StreamType type, String name) {
         StreamName stream;
         try {
-            stream = StreamName.normalized(organization, name);
+            stream = StreamName.normalized(organization, type, name);
         } catch (IllegalArgumentException e) {
             throw new ApiException(HttpStatus.BAD_REQUEST, "Bad organization or stream: " + e.getMessage());
         }

@@ -11,6 +11,7 @@ import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.Snapshot;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamSchema;
+import io.o2lake.catalog.StreamType;
 import io.o2lake.catalog.Streams;
 import io.o2lake.catalog.access.Principal;
 import io.o2lake.lake.Lake;
@@ -91,6 +92,7 @@ final class LakeMetadata implements ConnectorMetadata {
     @Override
     public List<String> listSchemaNames(ConnectorSession session) {
         return coded(streams::organizations).stream()
+                .flatMap(org -> Stream.of(StreamType.values()).map(type -> type.schemaOf(org)))
                 .filter(principals.apply(session.getUser())::mayReadSchema)
                 .toList();
     }
@@ -101,27 +103,27 @@ final class LakeMetadata implements ConnectorMetadata {
 
     @Override
     public List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schema) {
-        return organizations(session, schema)
-                .flatMap(org -> coded(() -> streams.names(org)).stream())
+        return schemas(session, schema)
+                .flatMap(name -> coded(() -> streams.names(name)).stream())
                 .map(LakeMetadata::tableName)
                 .filter(name -> sees(session, name))
                 .toList();
     }
 
-    private Stream<String> organizations(ConnectorSession session, Optional<String> schema) {
+    private Stream<String> schemas(ConnectorSession session, Optional<String> schema) {
         return schema.map(Stream::of).orElseGet(() -> listSchemaNames(session).stream());
     }
 
     private static SchemaTableName tableName(StreamName stream) {
-        return new SchemaTableName(stream.org(), stream.name());
+        return new SchemaTableName(stream.schema(), stream.name());
     }
 
     @Override
     public Iterator<RelationColumnsMetadata> streamRelationColumns(
             ConnectorSession session, Optional<String> schema, UnaryOperator<Set<SchemaTableName>> relationFilter) {
         Map<SchemaTableName, StreamSchema> tables = Maps.uniqueIndex(
-                organizations(session, schema)
-                        .flatMap(org -> coded(() -> streams.list(org)).stream())
+                schemas(session, schema)
+                        .flatMap(name -> coded(() -> streams.list(name)).stream())
                         .filter(stream -> sees(session, tableName(stream.name())))
                         .iterator(),
                 stream -> tableName(stream.name()));

@@ -1,7 +1,7 @@
 package io.o2lake.catalog.access;
 
 import io.o2lake.catalog.StreamName;
-import java.util.List;
+import io.o2lake.catalog.StreamType;
 import java.util.Map;
 import java.util.Optional;
 
@@ -11,7 +11,6 @@ import java.util.Optional;
  * @param grants by organization
  */
 public record Principal(String name, Scope scope, Map<String, Grant> grants) {
-    private static final List<String> SCHEMA_SUFFIXES = List.of("_traces", "_metrics");
 
     /** How far the credentials reach. */
     public enum Scope {
@@ -54,22 +53,13 @@ public record Principal(String name, Scope scope, Map<String, Grant> grants) {
     }
 
     public boolean mayReadSchema(String schema) {
-        return may(Right.READ, organizationOf(schema));
+        return may(Right.READ, StreamType.organizationOf(schema));
     }
 
     /** A table such as {@code app$files} goes by its stream. */
     public boolean mayReadTable(String schema, String table) {
         int dollar = table.indexOf('$');
-        return may(Right.READ, organizationOf(schema), dollar < 0 ? table : table.substring(0, dollar));
-    }
-
-    private static String organizationOf(String schema) {
-        for (String suffix : SCHEMA_SUFFIXES) {
-            if (schema.endsWith(suffix)) {
-                return schema.substring(0, schema.length() - suffix.length());
-            }
-        }
-        return schema;
+        return may(Right.READ, StreamType.organizationOf(schema), dollar < 0 ? table : table.substring(0, dollar));
     }
 
     /** The organization that a call means when it names none. */

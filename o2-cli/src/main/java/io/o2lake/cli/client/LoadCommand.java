@@ -3,6 +3,7 @@ package io.o2lake.cli.client;
 import static java.util.Objects.requireNonNullElse;
 
 import io.o2lake.catalog.StreamName;
+import io.o2lake.catalog.StreamType;
 import io.o2lake.cli.CommandException;
 import io.o2lake.cli.DataFolder;
 import io.o2lake.cli.LocalServer;
@@ -44,7 +45,7 @@ public final class LoadCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         StreamName name;
         try {
-            name = StreamName.normalized(org, stream);
+            name = StreamName.normalized(org, StreamType.LOGS, stream);
         } catch (IllegalArgumentException e) {
             throw new CommandException("Bad organization or stream: " + e.getMessage());
         }

@@ -10,7 +10,6 @@ import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import com.linecorp.armeria.common.QueryParams;
 import io.o2lake.catalog.FileList;
-import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamSchema;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.column.OwnColumns;
@@ -77,7 +76,7 @@ record StreamListing(Lake lake) {
         ObjectNode json = JsonNodeFactory.instance
                 .objectNode()
                 .put("name", stream.name().name())
-                .put("stream_type", StreamName.TYPE)
+                .put("stream_type", stream.name().type().toString())
                 .put("storage_type", lake.store() instanceof LocalStore ? "disk" : "s3")
                 .put("total_fields", columns.size());
         if (withSchema) {

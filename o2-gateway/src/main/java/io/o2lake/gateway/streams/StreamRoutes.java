@@ -1,6 +1,7 @@
 package io.o2lake.gateway.streams;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
@@ -11,6 +12,7 @@ import com.linecorp.armeria.server.ServiceRequestContext;
 import io.o2lake.catalog.CatalogException;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamSchema;
+import io.o2lake.catalog.StreamType;
 import io.o2lake.catalog.Streams;
 import io.o2lake.catalog.access.Right;
 import io.o2lake.format.column.ColumnType;
@@ -27,6 +29,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 public final class StreamRoutes {
     private static final String STREAM = "/api/{org}/streams/{stream}";
@@ -61,29 +64,30 @@ public final class StreamRoutes {
         Calls.add(routes, HttpMethod.DELETE, STREAM, Right.EDIT, (context, _) -> handlers.delete(context));
     }
 
-    private static boolean asksForLogs(ServiceRequestContext context) {
-        return context.queryParams().get("type", StreamName.TYPE).equalsIgnoreCase(StreamName.TYPE);
+    private static StreamName name(ServiceRequestContext context) {
+        StreamType type = StreamType.parse(context.queryParams().get("type", StreamType.LOGS.toString()));
+        return Caller.of(context).stream(type, requireNonNull(context.pathParam("stream")));
     }
 
     private HttpResponse list(ServiceRequestContext context) {
         Caller caller = Caller.of(context);
-        List<StreamSchema> visible = asksForLogs(context)
-                ? streams.list(caller.organization()).stream()
-                        .filter(stream -> caller.principal().may(Right.READ, stream.name()))
-                        .toList()
-                : List.of();
+        List<StreamSchema> visible = Stream.of(StreamType.values())
+                .filter(type ->
+                        context.queryParams().get("type", type.toString()).equalsIgnoreCase(type.toString()))
+                .flatMap(type -> streams.list(type.schemaOf(caller.organization())).stream())
+                .filter(stream -> caller.principal().may(Right.READ, stream.name()))
+                .toList();
         return Replies.json(HttpStatus.OK, listing.list(visible, context.queryParams()));
     }
 
     private StreamSchema find(ServiceRequestContext context) {
-        StreamName name = Routes.streamName(context);
+        StreamName name = name(context);
         return streams.find(name)
-                .filter(_ -> asksForLogs(context))
                 .orElseThrow(() -> new ApiException(HttpStatus.NOT_FOUND, "There is no stream " + name));
     }
 
     private HttpResponse create(ServiceRequestContext context, byte[] body) {
-        checkArgument(asksForLogs(context), "Only log streams can be created");
+        checkArgument(name(context).type() != StreamType.METRICS, "A metric comes to be with its first sample");
         JsonNode request = Calls.parse(body);
         checkArgument(
                 request.isMissingNode()
@@ -97,7 +101,7 @@ public final class StreamRoutes {
         fields.keySet().forEach(ColumnQuota::checkName);
         checkArgument(
                 fields.size() <= ColumnQuota.MAX_COLUMNS, "A stream has at most %s columns", ColumnQuota.MAX_COLUMNS);
-        StreamSchema wanted = Streams.newStream(Routes.streamName(context)).widened(fields);
+        StreamSchema wanted = Streams.newStream(name(context)).widened(fields);
         if (request.hasNonNull("settings")) {
             wanted = wanted.with(SettingsJson.apply(request.get("settings"), wanted.settings()));
         }

@@ -172,7 +172,7 @@ class TestStreamRoutes extends ServedLake {
                 "{'fields':[{'name':'a','type':'Utf8'}],'settings':{'pinned_types':[{'name':'a','type':'Int64'}]}}",
                 400,
                 "types only widen");
-        assertRefused("POST", "/new?type=metrics", "", 400, "Only log streams");
+        assertRefused("POST", "/new?type=metrics", "", 400, "first sample");
         assertRefused("POST", "/" + "x".repeat(201), "", 400, "1 to 200");
         assertRefused("POST", "/%E8%BF%9E", "", 400, "Latin letter");
         call("POST", "/api/acme_traces/streams/new", "", 400);

@@ -22,7 +22,7 @@ import java.util.zip.CRC32C;
  * segment: "O2WL", int32 version, frame*
  * frame:   "O2FR", int32 payload length, int32 CRC-32C, payload
  * payload: entry*
- * entry:   int64 stream id, text organization, text stream, int64 first _seq, int32 rows, int32 schema version,
+ * entry:   int64 stream id, text SQL schema, text stream, int64 first _seq, int32 rows, int32 schema version,
  *          int64 original bytes, int32 length, Arrow IPC stream
  * text:    int32 length, UTF-8
  * </pre>
@@ -57,7 +57,7 @@ final class WalFormat {
         for (WalEntry entry : entries) {
             FreshBatch batch = entry.batch();
             SliceOutput header = new DynamicSliceOutput(128).appendLong(entry.streamId());
-            for (String name : List.of(entry.stream().org(), entry.stream().name())) {
+            for (String name : List.of(entry.stream().schema(), entry.stream().name())) {
                 Slice text = utf8Slice(name);
                 header.appendInt(text.length()).appendBytes(text);
             }
@@ -85,7 +85,7 @@ final class WalFormat {
     static WalEntry readEntry(ByteBuffer payload) {
         long streamId = payload.getLong();
         StreamName stream =
-                new StreamName(new String(readBytes(payload), UTF_8), new String(readBytes(payload), UTF_8));
+                StreamName.ofTable(new String(readBytes(payload), UTF_8), new String(readBytes(payload), UTF_8));
         return new WalEntry(streamId, stream, FreshBatch.read(payload));
     }
 

@@ -194,7 +194,7 @@ public final class Recovery {
 
     /** For a stream whose own name another has taken. */
     public static StreamName spareName(StreamName taken, long streamId) {
-        return new StreamName(taken.org(), Ascii.truncate(taken.name(), 150, "") + "_" + streamId);
+        return new StreamName(taken.org(), taken.type(), Ascii.truncate(taken.name(), 150, "") + "_" + streamId);
     }
 
     private Rebuild.Found rebuild(StreamRecord stream, List<StoredFile> files, BackedUpFiles backup) {
