@@ -1,0 +1,71 @@
+package io.o2lake.promql.series;
+import com.google.common.base.Splitter;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import java.util.function.Predicate;
+/** Users' regular expressions, which match a whole value. The shapes that dashboards send need no automaton. */
+public final class Regexes {
+    private static final String SPECIAL = "\\.+*?()|[]{}^$";
+
+    private Regexes() {}
+
+    /** @throws IllegalArgumentException if the expression is malformed or too large */
+    public static Pattern compile(String regex) {
+        try {
+            return Pattern.compile(regex, Pattern.DOTALL);
+        } catch (PatternSyntaxException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+
+    static Predicate<String> test(String regex) {
+        if (regex.equals(".+")) {
+            return value -> !value.isEmpty();
+        }
+        boolean anyStart = regex.startsWith(".*");
+        String rest = anyStart ? regex.substring(2) : regex;
+        boolean anyEnd = rest.endsWith(".*");
+        String text = literal(anyEnd ? rest.substring(0, rest.length() - 2) : rest);
+        if (text != null && anyStart) {
+            return anyEnd ? value -> value.contains(text) : value -> value.endsWith(text);
+        }
+        if (text != null && anyEnd) {
+            return value -> value.startsWith(text);
+        }
+        Pattern pattern = compile(regex);
+        return pattern::matches;
+    }
+
+    /** The alternatives of {@code a|b} or {@code (a|b)}; null for any other shape. */
+    static @Nullable Set<String> literals(String regex) {
+        boolean grouped = regex.startsWith("(") && regex.endsWith(")");
+        Set<String> values = new HashSet<>();
+        for (String alternative : Splitter.on('|').split(grouped ? regex.substring(1, regex.length() - 1) : regex)) {
+            String text = literal(alternative);
+            if (text == null) {
+                return null;
+            }
+            values.add(text);
+        }
+        return Collections.unmodifiableSet(values);
+    }
+
+    private static @Nullable String literal(String regex) {
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; i < regex.length(); i++) {
+            char c = regex.charAt(i);
+            if (c == '\\' && i + 1 < regex.length() && (SPECIAL + "-/:").indexOf(regex.charAt(i + 1)) >= 0) {
+                c = regex.charAt(++i);
+            } else if (SPECIAL.indexOf(c) >= 0) {
+                return null;
+            }
+            text.append(c);
+        }
+        return text.toString();
+    }
+}
