@@ -23,6 +23,14 @@
             <version>${project.version}</version>
         </dependency>
         <dependency>
+            <groupId>io.trino</groupId>
+            <artifactId>trino-client</artifactId>
+        </dependency>
+        <dependency>
+            <groupId>io.trino</groupId>
+            <artifactId>trino-parser</artifactId>
+        </dependency>
+        <dependency>
             <groupId>io.o2lake</groupId>
             <artifactId>o2-ingester</artifactId>
             <version>${project.version}</version>

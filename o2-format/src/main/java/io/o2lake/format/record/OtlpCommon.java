@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class OtlpCommon {
     private static final MessageShape RESOURCE = MessageShape.of(Resource.getDescriptor());
     private static final MessageShape SCOPE = MessageShape.of(InstrumentationScope.getDescriptor());
-    private static final MessageShape KEY_VALUE = MessageShape.of(KeyValue.getDescriptor());
-    private static final MessageShape ANY_VALUE = MessageShape.of(AnyValue.getDescriptor());
-    private static final MessageShape LIST = MessageShape.of(KeyValueList.getDescriptor());
+    static final MessageShape KEY_VALUE = MessageShape.of(KeyValue.getDescriptor());
+    static final MessageShape ANY_VALUE = MessageShape.of(AnyValue.getDescriptor());
+    static final MessageShape LIST = MessageShape.of(KeyValueList.getDescriptor());
     // The export request of every signal has these fields, at these numbers.
     private static final int RESOURCES = 1;
     private static final int HEAD = 1;
@@ -45,6 +45,11 @@ final class OtlpCommon {
     final Attributes resource = new Attributes();
 
     final Attributes scope = new Attributes();
+    /** How many attributes the sender left out of each. */
+    long resourceDropped;
+
+    long scopeDropped;
+
 
     private final MessageReader in;
 
@@ -54,13 +59,24 @@ final class OtlpCommon {
 
     /** Reads an export request. {@code item} reads a log record, span or metric. */
     void readRequest(Signal signal, MessageReader.Step item) throws BadRecordException {
+        readRequest(signal, () -> {}, () -> {}, item);
+    }
+
+    /** The first two steps are taken before each resource's and each scope's message, and leave the reader there. */
+    void readRequest(
+            Signal signal, MessageReader.Step beforeResource, MessageReader.Step beforeScope, MessageReader.Step item)
+            throws BadRecordException {
         MessageReader.Step scopeItems = () -> {
             scope.clear();
+            scopeDropped = 0;
+            beforeScope.read();
             in.readHeadFirst(
                     signal.scopeItems(), HEAD, () -> scope.spoil("scope", in.attempt(this::readScope)), MEMBERS, item);
         };
         in.readEach(signal.request(), RESOURCES, () -> {
             resource.clear();
+            resourceDropped = 0;
+            beforeResource.read();
             in.readHeadFirst(
                     signal.resourceItems(),
                     HEAD,
@@ -71,7 +87,14 @@ final class OtlpCommon {
     }
 
     private void readResource() throws BadRecordException {
-        in.readEach(RESOURCE, Resource.ATTRIBUTES_FIELD_NUMBER, () -> readAttribute(resource, null));
+        in.enter(RESOURCE);
+        for (int field = in.next(); field != MessageReader.END; field = in.next()) {
+            switch (field) {
+                case Resource.ATTRIBUTES_FIELD_NUMBER -> readAttribute(resource, null);
+                case Resource.DROPPED_ATTRIBUTES_COUNT_FIELD_NUMBER -> resourceDropped = in.integer();
+                default -> in.skip();
+            }
+        }
     }
 
     private void readScope() throws BadRecordException {
@@ -83,6 +106,7 @@ final class OtlpCommon {
                 case InstrumentationScope.NAME_FIELD_NUMBER -> setUnlessEmpty(name, in.text());
                 case InstrumentationScope.VERSION_FIELD_NUMBER -> setUnlessEmpty(version, in.text());
                 case InstrumentationScope.ATTRIBUTES_FIELD_NUMBER -> readAttribute(scope, null);
+                case InstrumentationScope.DROPPED_ATTRIBUTES_COUNT_FIELD_NUMBER -> scopeDropped = in.integer();
                 default -> in.skip();
             }
         }
@@ -115,14 +139,16 @@ final class OtlpCommon {
             if (field == AnyValue.KVLIST_VALUE_FIELD_NUMBER && entry.depth < JsonFlattener.FLATTENED_LEVELS) {
                 in.readEach(LIST, KeyValueList.VALUES_FIELD_NUMBER, () -> readAttribute(target, entry));
             } else if (field == AnyValue.KVLIST_VALUE_FIELD_NUMBER || field == AnyValue.ARRAY_VALUE_FIELD_NUMBER) {
-                entry.setText(new JsonText().of(field, entry.depth));
+                OtlpJson json = new OtlpJson(in);
+                json.writeCollection(field, entry.depth);
+                entry.setText(json.text());
             } else {
-                readScalar(field, entry);
+                readScalar(in, field, entry);
             }
         }
     }
 
-    private void readScalar(int field, Attributes.Entry entry) throws BadRecordException {
+    static void readScalar(MessageReader in, int field, Attributes.Entry entry) throws BadRecordException {
         switch (field) {
             case AnyValue.STRING_VALUE_FIELD_NUMBER -> entry.setText(in.text());
             case AnyValue.BOOL_VALUE_FIELD_NUMBER -> entry.setBoolean(in.bool());
@@ -130,106 +156,6 @@ final class OtlpCommon {
             case AnyValue.DOUBLE_VALUE_FIELD_NUMBER -> entry.setDouble(in.fraction());
             case AnyValue.BYTES_VALUE_FIELD_NUMBER -> entry.setText(in.base64());
             default -> in.skip();
-        }
-    }
-
-    /** Writes an array or a map as JSON. */
-    private final class JsonText {
-        private final DynamicSliceOutput out = new DynamicSliceOutput(64);
-
-        Slice of(int field, int depth) throws BadRecordException {
-            writeCollection(field, depth);
-            return out.slice();
-        }
-
-        private void writeCollection(int field, int depth) throws BadRecordException {
-            if (depth >= JsonFlattener.MAX_NESTING) {
-                throw JsonCursor.tooDeep();
-            }
-            boolean array = field == AnyValue.ARRAY_VALUE_FIELD_NUMBER;
-            out.writeByte(array ? '[' : '{');
-            int start = out.size();
-            // An array's values have the same name and number as a map's.
-            in.readEach(LIST, KeyValueList.VALUES_FIELD_NUMBER, () -> {
-                if (out.size() > start) {
-                    out.writeByte(',');
-                }
-                if (array) {
-                    writeValue(depth + 1);
-                } else {
-                    writeMember(depth + 1);
-                }
-                JsonFlattener.checkSize(out.size());
-            });
-            out.writeByte(array ? ']' : '}');
-        }
-
-        private void writeMember(int depth) throws BadRecordException {
-            Attributes.Entry key = new Attributes.Entry();
-            int start = out.size();
-            in.readHeadFirst(
-                    KEY_VALUE,
-                    KeyValue.KEY_FIELD_NUMBER,
-                    () -> key.setText(in.text()),
-                    KeyValue.VALUE_FIELD_NUMBER,
-                    () -> {
-                        if (out.size() > start) {
-                            throw new BadRecordException("an attribute has two values");
-                        }
-                        writeString(key.text);
-                        out.writeByte(':');
-                        writeValue(depth);
-                    });
-            if (out.size() == start) {
-                writeString(key.text);
-                writeBare(":null");
-            }
-        }
-
-        private void writeValue(int depth) throws BadRecordException {
-            Attributes.Entry scalar = new Attributes.Entry();
-            int start = out.size();
-            in.enter(ANY_VALUE);
-            for (int field = in.next(); field != MessageReader.END; field = in.next()) {
-                if (out.size() == start
-                        && (field == AnyValue.KVLIST_VALUE_FIELD_NUMBER
-                                || field == AnyValue.ARRAY_VALUE_FIELD_NUMBER)) {
-                    writeCollection(field, depth);
-                } else {
-                    readScalar(field, scalar);
-                }
-            }
-            if (out.size() == start) {
-                writeScalar(scalar);
-            }
-        }
-
-        private void writeScalar(Attributes.Entry scalar) throws BadRecordException {
-            double fraction = Double.longBitsToDouble(scalar.bits);
-            switch (scalar.type) {
-                case null -> writeBare("null");
-                case VARCHAR -> writeString(scalar.text);
-                case DOUBLE -> writeBare(Double.isFinite(fraction) ? Double.toString(fraction) : "\"" + fraction + '"');
-                case BOOLEAN, BIGINT, WIDE_BIGINT -> writeBare(Casts.toText(scalar.type, scalar.bits));
-            }
-        }
-
-        private void writeString(Slice text) throws BadRecordException {
-            out.writeByte('"');
-            for (int index = 0; index < text.length(); index++) {
-                byte next = text.getByteUnchecked(index);
-                if (next == '"' || next == '\\' || (next >= 0 && next < ' ')) {
-                    out.writeBytes(JsonStringEncoder.getInstance().quoteAsUTF8(Character.toString(next)));
-                    JsonFlattener.checkSize(out.size());
-                } else {
-                    out.writeByte(next);
-                }
-            }
-            out.writeByte('"');
-        }
-
-        private void writeBare(String text) {
-            out.writeBytes(text.getBytes(UTF_8));
         }
     }
 }

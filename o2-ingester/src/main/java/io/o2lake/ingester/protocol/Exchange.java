@@ -1,4 +1,5 @@
 package io.o2lake.ingester.protocol;
+import io.o2lake.catalog.StreamType;
 
 import com.linecorp.armeria.common.HttpResponse;
 import io.airlift.slice.Slice;
@@ -7,6 +8,11 @@ import io.o2lake.http.Body;
 
 /** One request of a protocol, from its body to its reply. It is made once the caller is admitted. */
 interface Exchange {
+    /** Of the streams that it writes to. */
+    default StreamType type() {
+        return StreamType.LOGS;
+    }
+
     /** The body without its compression and framing. It may take long. */
     default Slice unpack(Body received, String contentEncoding) {
         return received.decode(contentEncoding).slice();

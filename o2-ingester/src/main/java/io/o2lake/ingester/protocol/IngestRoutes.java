@@ -11,7 +11,7 @@ import io.o2lake.http.Routes;
 import io.o2lake.ingester.Ingester;
 import java.util.List;
 
-/** The routes of every protocol that brings logs. */
+/** The routes of every protocol that brings records. */
 public final class IngestRoutes {
     private IngestRoutes() {}
 

@@ -1,4 +1,5 @@
 package io.o2lake.ingester.protocol;
+import io.o2lake.catalog.StreamType;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -36,16 +37,18 @@ final class Otlp {
         void read(MessageReader in, String stream, Destinations destinations);
     }
 
+    private final StreamType type;
     private final Reader reader;
     private final String rejectedMember;
 
-    private Otlp(Reader reader, String rejectedMember) {
+    private Otlp(StreamType type, Reader reader, String rejectedMember) {
+        this.type = type;
         this.reader = reader;
         this.rejectedMember = rejectedMember;
     }
 
     static void register(Receiver receiver) {
-        new Otlp(OtlpLogs::read, "rejectedLogRecords")
+        new Otlp(StreamType.LOGS, OtlpLogs::read, "rejectedLogRecords")
                 .register(receiver, "/api/{org}/v1/logs", "/opentelemetry.proto.collector.logs.v1.LogsService/Export");
     }
 
@@ -98,6 +101,11 @@ final class Otlp {
         }
 
         @Override
+        public StreamType type() {
+            return type;
+        }
+
+        @Override
         public void read(Slice body, Destinations destinations) {
             reader.read(form.open(body), stream.name(), destinations);
         }
@@ -134,6 +142,11 @@ final class Otlp {
         @Override
         public Slice unpack(Body received, String contentEncoding) {
             return Grpc.message(context.request().headers(), received);
+        }
+
+        @Override
+        public StreamType type() {
+            return type;
         }
 
         @Override

@@ -1,4 +1,5 @@
 package io.o2lake.ingester.protocol;
+import io.o2lake.catalog.StreamType;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -70,7 +71,7 @@ final class Receiver {
                         caller.charge(body.length());
                     }
                     return intake.ingest(
-                            sent -> stream(caller, sent), destinations -> exchange.read(body, destinations), account);
+                            sent -> stream(caller, exchange.type(), sent), destinations -> exchange.read(body, destinations), account);
                 }))
                 .whenComplete((_, _) -> account.close())
                 .thenApply(result -> {
@@ -114,7 +115,11 @@ final class Receiver {
 
     /** The stream that a caller means, if they may write to it. */
     static StreamName stream(Caller caller, String sent) {
-        StreamName stream = caller.stream(sent);
+        return stream(caller, StreamType.LOGS, sent);
+    }
+
+    private static StreamName stream(Caller caller, StreamType type, String sent) {
+        StreamName stream = caller.stream(type, sent);
         if (stream.name().equals(RefusalSample.STREAM)) {
             throw new ApiException(
                     HttpStatus.FORBIDDEN, "Only the server writes to the stream " + RefusalSample.STREAM);
