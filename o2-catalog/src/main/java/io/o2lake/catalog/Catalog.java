@@ -24,6 +24,10 @@ public final class Catalog {
         return new Streams(database);
     }
 
+    public Views views() {
+        return new Views(database);
+    }
+
     public FileList files() {
         return new FileList(database);
     }

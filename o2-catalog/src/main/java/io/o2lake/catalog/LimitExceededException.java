@@ -1,6 +1,6 @@
 package io.o2lake.catalog;
 
-/** A stated limit would be passed. Trying again does not help. */
+/** A stated limit would be passed, or a name is not to be had. Trying again does not help. */
 public final class LimitExceededException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -63,7 +63,7 @@ public final class Streams {
         return database.find(Streams::record, "SELECT * FROM streams WHERE id = ?", id);
     }
 
-    private static Optional<StreamSchema> find(Handle handle, StreamName name) {
+    static Optional<StreamSchema> find(Handle handle, StreamName name) {
         return handle.select(
                         "SELECT * FROM streams s WHERE " + NAMED,
                         name.org(),
@@ -97,20 +97,25 @@ public final class Streams {
 
     /** Returns the stream that has the name, which is the given one if there was none. */
     public StreamSchema findOrCreate(StreamSchema stream) {
+        return database.inTransaction(handle -> findOrCreate(handle, stream));
+    }
+
+    static StreamSchema findOrCreate(Handle handle, StreamSchema stream) {
         StreamName name = stream.name();
-        return database.inTransaction(handle -> {
-            lockOrganization(handle, name.org());
-            return find(handle, name).orElseGet(() -> {
-                if (handle.select("SELECT count(*) FROM streams WHERE org = ? AND NOT deleted", name.org())
-                                .mapTo(int.class)
-                                .one()
-                        >= MAX_STREAMS) {
-                    throw new LimitExceededException(
-                            "Organization %s has reached the limit of %s streams".formatted(name.org(), MAX_STREAMS));
-                }
-                insert(handle, new StreamRecord(stream, false));
-                return stream;
-            });
+        lockOrganization(handle, name.org());
+        return find(handle, name).orElseGet(() -> {
+            if (handle.select("SELECT count(*) FROM streams WHERE org = ? AND NOT deleted", name.org())
+                            .mapTo(int.class)
+                            .one()
+                    >= MAX_STREAMS) {
+                throw new LimitExceededException(
+                        "Organization %s has reached the limit of %s streams".formatted(name.org(), MAX_STREAMS));
+            }
+            if (Views.exists(handle, name)) {
+                throw new LimitExceededException("%s is a view, so no stream can have that name".formatted(name));
+            }
+            insert(handle, new StreamRecord(stream, false));
+            return stream;
         });
     }
 

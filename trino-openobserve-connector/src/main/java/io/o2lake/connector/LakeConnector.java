@@ -33,6 +33,7 @@ final class LakeConnector implements Connector {
     /** Each query takes its own snapshots; a transaction only finds its query's plans again. */
     public record Transaction(UUID id) implements ConnectorTransactionHandle {}
 
+    private final String catalogName;
     private final Lake lake;
     private final FreshRows freshRows;
     private final Function<String, Principal> principals;
@@ -40,7 +41,13 @@ final class LakeConnector implements Connector {
     private final ScanThreads threads;
     private final Map<ConnectorTransactionHandle, LakeMetadata> transactions = new ConcurrentHashMap<>();
 
-    LakeConnector(Lake lake, FreshRows freshRows, Function<String, Principal> principals, NodeManager nodes) {
+    LakeConnector(
+            String catalogName,
+            Lake lake,
+            FreshRows freshRows,
+            Function<String, Principal> principals,
+            NodeManager nodes) {
+        this.catalogName = catalogName;
         this.principals = principals;
         this.lake = lake;
         this.freshRows = freshRows;
@@ -55,7 +62,10 @@ final class LakeConnector implements Connector {
         transactions.put(
                 transaction,
                 new LakeMetadata(
-                        lake, principals, Math.max(1, nodes.getWorkerNodes().size())));
+                        catalogName,
+                        lake,
+                        principals,
+                        Math.max(1, nodes.getWorkerNodes().size())));
         return transaction;
     }
 
@@ -112,6 +122,11 @@ final class LakeConnector implements Connector {
                         "Reuse the partial aggregates and found rows of earlier queries",
                         true,
                         false));
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getTableProperties() {
+        return TableProperties.ALL;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.o2lake.connector;
 
 import io.o2lake.catalog.CatalogException;
+import io.o2lake.catalog.LimitExceededException;
 import io.o2lake.catalog.SnapshotExpiredException;
 import io.o2lake.format.UnreadableDataException;
 import io.o2lake.lake.scan.IngesterUnreachableException;
@@ -10,6 +11,7 @@ import io.trino.spi.ErrorType;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import java.io.IOException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 public enum LakeErrorCode implements ErrorCodeSupplier {
@@ -36,12 +38,34 @@ public enum LakeErrorCode implements ErrorCodeSupplier {
         T call() throws IOException;
     }
 
+    interface LakeAction {
+        void run() throws IOException;
+    }
+
+    static void run(LakeAction action) {
+        coded(() -> {
+            action.run();
+            return true;
+        });
+    }
+
+    /** For a call that refuses a user's input with an {@link IllegalArgumentException}. */
+    static <T> T refusing(StandardErrorCode code, Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (IllegalArgumentException e) {
+            throw new TrinoException(code, e.getMessage(), e);
+        }
+    }
+
     /** Runs a call into the lake, and gives its failures their codes. */
     static <T extends @Nullable Object> T coded(LakeCall<T> call) {
         try {
             return call.call();
         } catch (CatalogException e) {
             throw new TrinoException(O2_CATALOG_UNAVAILABLE, e.getMessage(), e);
+        } catch (LimitExceededException e) {
+            throw new TrinoException(StandardErrorCode.GENERIC_USER_ERROR, e.getMessage(), e);
         } catch (ArithmeticException e) {
             throw new TrinoException(StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE, "bigint addition overflow", e);
         } catch (SnapshotExpiredException e) {

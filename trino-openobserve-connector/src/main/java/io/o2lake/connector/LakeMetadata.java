@@ -7,6 +7,7 @@ import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.Snapshot;
 import io.o2lake.catalog.StreamName;
@@ -26,7 +27,6 @@ import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.Assignment;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
-import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -34,11 +34,13 @@ import io.trino.spi.connector.ConnectorTableMetadata;
 import io.trino.spi.connector.ConnectorTablePartitioning;
 import io.trino.spi.connector.ConnectorTableProperties;
 import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
 import io.trino.spi.connector.LimitApplicationResult;
 import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.connector.RelationColumnsMetadata;
+import io.trino.spi.connector.RelationCommentMetadata;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SortItem;
 import io.trino.spi.connector.SystemTable;
@@ -60,9 +62,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Schemas are organizations and tables are streams. One instance serves one transaction. */
-final class LakeMetadata implements ConnectorMetadata {
+final class LakeMetadata implements ViewMetadata, StreamMetadata {
     private static final int MAX_TOP_ROWS = 100_000;
 
+    private final String catalogName;
+    private final Lake lake;
     private final Catalog catalog;
     private final Streams streams;
     private final ScanPlans plans;
@@ -71,12 +75,35 @@ final class LakeMetadata implements ConnectorMetadata {
     // A query that names a stream twice sees one snapshot; the transaction's next query sees a new one.
     private final Map<SchemaTableName, Optional<Snapshot>> snapshots = new ConcurrentHashMap<>();
 
-    LakeMetadata(Lake lake, Function<String, Principal> principals, int nodeCount) {
+    LakeMetadata(String catalogName, Lake lake, Function<String, Principal> principals, int nodeCount) {
+        this.catalogName = catalogName;
+        this.lake = lake;
         this.principals = principals;
         this.catalog = lake.catalog();
         this.streams = catalog.streams();
         this.plans = new ScanPlans(lake);
         this.nodeCount = nodeCount;
+    }
+
+    @Override
+    public Lake lake() {
+        return lake;
+    }
+
+    @Override
+    public String catalogName() {
+        return catalogName;
+    }
+
+    @Override
+    public Principal principal(ConnectorSession session) {
+        return principals.apply(session.getUser());
+    }
+
+    @Override
+    public Optional<Snapshot> snapshot(SchemaTableName name) {
+        return snapshots.computeIfAbsent(
+                name, _ -> coded(() -> streams.snapshot(name.getSchemaName(), name.getTableName())));
     }
 
     ConnectorSplitSource splits(LakeTable table) {
@@ -93,25 +120,29 @@ final class LakeMetadata implements ConnectorMetadata {
     public List<String> listSchemaNames(ConnectorSession session) {
         return coded(streams::organizations).stream()
                 .flatMap(org -> Stream.of(StreamType.values()).map(type -> type.schemaOf(org)))
-                .filter(principals.apply(session.getUser())::mayReadSchema)
+                .filter(principal(session)::mayReadSchema)
                 .toList();
-    }
-
-    private boolean sees(ConnectorSession session, SchemaTableName name) {
-        return principals.apply(session.getUser()).mayReadTable(name.getSchemaName(), name.getTableName());
     }
 
     @Override
     public List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schema) {
-        return schemas(session, schema)
+        Stream<SchemaTableName> tables = schemas(session, schema)
                 .flatMap(name -> coded(() -> streams.names(name)).stream())
                 .map(LakeMetadata::tableName)
-                .filter(name -> sees(session, name))
+                .filter(name -> sees(session, name));
+        return Stream.concat(tables, listViews(session, schema).stream())
+                .distinct()
                 .toList();
     }
 
-    private Stream<String> schemas(ConnectorSession session, Optional<String> schema) {
-        return schema.map(Stream::of).orElseGet(() -> listSchemaNames(session).stream());
+    @Override
+    public Iterator<RelationCommentMetadata> streamRelationComments(
+            ConnectorSession session, Optional<String> schema, UnaryOperator<Set<SchemaTableName>> relationFilter) {
+        Map<SchemaTableName, ConnectorViewDefinition> views = getViews(session, schema);
+        return relationFilter.apply(Set.copyOf(listTables(session, schema))).stream()
+                .map(name -> RelationCommentMetadata.forRelation(
+                        name, Optional.ofNullable(views.get(name)).flatMap(ConnectorViewDefinition::getComment)))
+                .iterator();
     }
 
     private static SchemaTableName tableName(StreamName stream) {
@@ -127,8 +158,12 @@ final class LakeMetadata implements ConnectorMetadata {
                         .filter(stream -> sees(session, tableName(stream.name())))
                         .iterator(),
                 stream -> tableName(stream.name()));
-        return relationFilter.apply(tables.keySet()).stream()
-                .map(name -> RelationColumnsMetadata.forTable(name, columns(requireNonNull(tables.get(name)))))
+        Map<SchemaTableName, ConnectorViewDefinition> views = getViews(session, schema);
+        return relationFilter.apply(Sets.union(tables.keySet(), views.keySet())).stream()
+                .map(name -> tables.containsKey(name)
+                        ? RelationColumnsMetadata.forTable(name, columns(tables.get(name)))
+                        : RelationColumnsMetadata.forView(
+                                name, requireNonNull(views.get(name)).getColumns()))
                 .iterator();
     }
 
@@ -149,16 +184,14 @@ final class LakeMetadata implements ConnectorMetadata {
         if (!sees(session, name)) {
             return null;
         }
-        return snapshots
-                .computeIfAbsent(name, _ -> coded(() -> streams.snapshot(name.getSchemaName(), name.getTableName())))
-                .map(LakeTable::new)
-                .orElse(null);
+        return snapshot(name).map(LakeTable::new).orElse(null);
     }
 
     @Override
     public ConnectorTableMetadata getTableMetadata(ConnectorSession session, ConnectorTableHandle table) {
         StreamSchema schema = ((LakeTable) table).snapshot().schema();
-        return new ConnectorTableMetadata(tableName(schema.name()), columns(schema));
+        return new ConnectorTableMetadata(
+                tableName(schema.name()), columns(schema), TableProperties.of(schema.settings()));
     }
 
     @Override

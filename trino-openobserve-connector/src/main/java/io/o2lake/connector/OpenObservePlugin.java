@@ -46,7 +46,7 @@ public final class OpenObservePlugin implements Plugin {
 
             @Override
             public Connector create(String catalogName, Map<String, String> config, ConnectorContext context) {
-                return new LakeConnector(lake, freshRows, principals, context.getNodeManager());
+                return new LakeConnector(catalogName, lake, freshRows, principals, context.getNodeManager());
             }
         });
     }

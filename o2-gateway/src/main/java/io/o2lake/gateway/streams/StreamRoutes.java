@@ -9,7 +9,6 @@ import com.linecorp.armeria.common.HttpMethod;
 import com.linecorp.armeria.common.HttpResponse;
 import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.server.ServiceRequestContext;
-import io.o2lake.catalog.CatalogException;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamSchema;
 import io.o2lake.catalog.StreamType;
@@ -25,7 +24,6 @@ import io.o2lake.http.Replies;
 import io.o2lake.http.Routes;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.recovery.Descriptions;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -125,14 +123,11 @@ public final class StreamRoutes {
         return describeAndReply(stream, "The stream is deleted");
     }
 
-    /** The change has happened whether or not the store can be told now, and the compactor tells it later. */
     private HttpResponse describeAndReply(StreamSchema stream, String message) {
-        try {
-            descriptions.describe(streams.find(stream.id()).orElseThrow());
-            return Replies.ok(message);
-        } catch (IOException | CatalogException e) {
-            return Replies.ok("%s, and the store will record that once it can be written to (%s)"
-                    .formatted(message, e.getMessage()));
-        }
+        return Replies.ok(descriptions
+                .tryDescribe(stream.id())
+                .map(failure ->
+                        "%s, and the store will record that once it can be written to (%s)".formatted(message, failure))
+                .orElse(message));
     }
 }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.ImmutableMap;
 import io.airlift.json.JsonMapperProvider;
 import io.o2lake.catalog.Catalog;
+import io.o2lake.catalog.CatalogException;
 import io.o2lake.catalog.FileKey;
 import io.o2lake.catalog.LakeRow;
 import io.o2lake.catalog.LakeSettings;
@@ -78,6 +79,16 @@ public final class Descriptions {
         if (lake.isPresent()) {
             write(LAKE + "/" + lake.get().id(), lake.get().version(), lake.get());
             catalog.lake().markDescribed(lake.get());
+        }
+    }
+
+    /** For a change that has happened whether or not the store can be told now. Gives the failure; a compactor then tells it later. */
+    public Optional<String> tryDescribe(long streamId) {
+        try {
+            describe(catalog.streams().find(streamId).orElseThrow());
+            return Optional.empty();
+        } catch (IOException | CatalogException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
         }
     }
 

@@ -1,0 +1,142 @@
+package io.o2lake.connector;
+
+import static io.o2lake.connector.LakeErrorCode.coded;
+
+import io.airlift.json.JsonCodec;
+import io.o2lake.catalog.Json;
+import io.o2lake.catalog.StreamName;
+import io.o2lake.catalog.access.Right;
+import io.trino.spi.StandardErrorCode;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorViewDefinition;
+import io.trino.spi.connector.ConnectorViewDefinition.ViewColumn;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.ViewNotFoundException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Views, which always run with the rights of whoever queries them. So none shows anybody a stream that is closed to
+ * them, and none stops working when its creator's account is removed.
+ */
+interface ViewMetadata extends MetadataPart {
+    JsonCodec<ConnectorViewDefinition> CODEC = Json.compact().jsonCodec(ConnectorViewDefinition.class);
+
+    /** Stands for the lake's own catalog, which each Trino may name in its own way. */
+    String OWN_CATALOG = "";
+
+    @Override
+    default List<SchemaTableName> listViews(ConnectorSession session, Optional<String> schema) {
+        return List.copyOf(getViews(session, schema).keySet());
+    }
+
+    @Override
+    default Map<SchemaTableName, ConnectorViewDefinition> getViews(ConnectorSession session, Optional<String> schema) {
+        Map<SchemaTableName, ConnectorViewDefinition> views = new HashMap<>();
+        schemas(session, schema).forEach(each -> {
+            BuiltInViews.of(this, session, each)
+                    .forEach((name, view) -> views.put(new SchemaTableName(each, name), view));
+            coded(() -> lake().catalog().views().list(each))
+                    .forEach((name, stored) -> views.put(new SchemaTableName(each, name), decode(stored)));
+        });
+        views.keySet().removeIf(name -> !sees(session, name));
+        return views;
+    }
+
+    @Override
+    default Optional<ConnectorViewDefinition> getView(ConnectorSession session, SchemaTableName name) {
+        // Trino asks this of every table, and the snapshot is read anyway.
+        if (!sees(session, name) || snapshot(name).isPresent()) {
+            return Optional.empty();
+        }
+        return coded(() -> lake().catalog().views().find(name.getSchemaName(), name.getTableName()))
+                .map(this::decode)
+                .or(() -> Optional.ofNullable(
+                        BuiltInViews.of(this, session, name.getSchemaName()).get(name.getTableName())));
+    }
+
+    @Override
+    default void createView(
+            ConnectorSession session,
+            SchemaTableName name,
+            ConnectorViewDefinition view,
+            Map<String, Object> properties,
+            boolean replace) {
+        StreamName target = creatable(session, name);
+        String stored = CODEC.toJson(copy(view, catalogName(), OWN_CATALOG, view.getColumns(), view.getComment()));
+        if (!coded(() -> lake().catalog().views().create(target, stored, replace))) {
+            throw taken(name);
+        }
+    }
+
+    @Override
+    default void renameView(ConnectorSession session, SchemaTableName name, SchemaTableName newName) {
+        StreamName source = permitted(session, Right.EDIT, name);
+        StreamName target = creatable(session, newName);
+        if (!coded(() -> lake().catalog().views().rename(source, target))) {
+            throw getView(session, newName).isPresent() || snapshot(newName).isPresent()
+                    ? taken(newName)
+                    : new ViewNotFoundException(name);
+        }
+    }
+
+    @Override
+    default void dropView(ConnectorSession session, SchemaTableName name) {
+        StreamName view = permitted(session, Right.EDIT, name);
+        if (!coded(() -> lake().catalog().views().drop(view))) {
+            throw new ViewNotFoundException(name);
+        }
+    }
+
+    /** Takes the columns that its query has now, after one was widened or added. */
+    @Override
+    default void refreshView(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition view) {
+        createView(session, name, view, Map.of(), true);
+    }
+
+    @Override
+    default void setViewComment(ConnectorSession session, SchemaTableName name, Optional<String> comment) {
+        ConnectorViewDefinition view = getView(session, name).orElseThrow(() -> new ViewNotFoundException(name));
+        refreshView(session, name, copy(view, catalogName(), catalogName(), view.getColumns(), comment));
+    }
+
+    @Override
+    default void setViewColumnComment(
+            ConnectorSession session, SchemaTableName name, String column, Optional<String> comment) {
+        ConnectorViewDefinition view = getView(session, name).orElseThrow(() -> new ViewNotFoundException(name));
+        List<ViewColumn> columns = view.getColumns().stream()
+                .map(each -> each.getName().equals(column) ? new ViewColumn(column, each.getType(), comment) : each)
+                .toList();
+        refreshView(session, name, copy(view, catalogName(), catalogName(), columns, view.getComment()));
+    }
+
+    private static TrinoException taken(SchemaTableName name) {
+        return new TrinoException(
+                StandardErrorCode.ALREADY_EXISTS, "A stream or view is named %s already".formatted(name));
+    }
+
+    private ConnectorViewDefinition decode(String stored) {
+        ConnectorViewDefinition view = CODEC.fromJson(stored);
+        return copy(view, OWN_CATALOG, catalogName(), view.getColumns(), view.getComment());
+    }
+
+    private static ConnectorViewDefinition copy(
+            ConnectorViewDefinition view,
+            String catalog,
+            String newCatalog,
+            List<ViewColumn> columns,
+            Optional<String> comment) {
+        return new ConnectorViewDefinition(
+                view.getOriginalSql(),
+                view.getCatalog().map(name -> name.equals(catalog) ? newCatalog : name),
+                view.getSchema(),
+                columns,
+                comment,
+                Optional.empty(),
+                true,
+                view.getPath());
+    }
+}
