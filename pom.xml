@@ -28,6 +28,7 @@
         <module>trino-openobserve-connector</module>
         <module>o2-trino-host</module>
         <module>o2-cli</module>
+        <module>plugin-dist</module>
         <module>product-tests</module>
         <module>benchmarks</module>
     </modules>

@@ -22,7 +22,7 @@ final class OwnServerOptions {
 
     O2Store start(Dataset dataset) throws IOException, SQLException, InterruptedException {
         return new O2Store(
-                new O2Server.Launch(Path.of(System.getProperty("o2.checkout")), settings, false),
+                new O2Server.Launch(Path.of(System.getProperty("o2.home")), settings, false),
                 new Loader(dataset, Bench.BODY_BYTES, Bench.CONNECTIONS));
     }
 }

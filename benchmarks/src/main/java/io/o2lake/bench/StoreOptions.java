@@ -82,8 +82,8 @@ final class StoreOptions {
     private Callable<Store> opener(StoreName name, Loader loader) {
         return switch (name) {
             case O2 -> {
-                String checkout = System.getProperty("o2.checkout");
-                checkArgument(checkout != null, "o2.checkout is not set; run this with ./o2 bench");
+                String checkout = System.getProperty("o2.home");
+                checkArgument(checkout != null, "o2.home is not set; run this with ./o2 bench");
                 yield () -> new O2Store(new O2Server.Launch(Path.of(checkout), settings, keepData), loader);
             }
             case VICTORIALOGS -> {

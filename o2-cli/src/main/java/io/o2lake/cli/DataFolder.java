@@ -1,4 +1,5 @@
 package io.o2lake.cli;
+import io.o2lake.lake.DataLayout;
 
 import io.o2lake.lake.store.Durability;
 import java.io.IOException;
@@ -9,7 +10,7 @@ import picocli.CommandLine.Option;
 
 /** The {@code --data-dir} option, and what lies in that folder. */
 public final class DataFolder {
-    @Option(names = "--data-dir", paramLabel = "DIR", description = "The server's data folder.")
+    @Option(names = "--data-dir", paramLabel = "DIR", defaultValue = "${env:O2_DATA_DIR:-data}", description = "The server's data folder.")
     private Path root = Path.of("data");
 
     public Path root() {
@@ -31,11 +32,11 @@ public final class DataFolder {
     }
 
     public Path catalog() {
-        return root().resolve("db/metadata.sqlite");
+        return new DataLayout(root()).catalog();
     }
 
     public Path lake() {
-        return root().resolve("lake");
+        return new DataLayout(root()).lake();
     }
 
     public Path tls() {

@@ -1,4 +1,6 @@
 package io.o2lake.cli;
+import io.o2lake.catalog.PinnedCertificates;
+import java.net.http.HttpClient;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.o2lake.host.PrivateFiles;
@@ -44,9 +46,17 @@ public record LocalServer(
                         .filter(server -> ProcessHandle.of(server.pid()).isPresent());
     }
 
-    /** Signs in to SQL as the root user, with more of the driver's properties. */
+    public String sqlUrl() {
+ if (jdbcUrl.isEmpty()) {
+ throw new CommandException("The server at %s takes no queries: name a coordinator's folder".formatted(httpUrl));
+ }
+ return jdbcUrl;
+ }
+
+ /** Signs in to SQL as the root user, with more of the driver's properties. */
     public Connection connect(Map<String, String> more) throws SQLException {
-        Properties properties = new Properties();
+String url = sqlUrl();
+Properties properties = new Properties();
         properties.putAll(more);
         properties.setProperty("user", user);
         properties.setProperty("password", secret);
@@ -55,10 +65,19 @@ public record LocalServer(
         // The certificate is the very one that the server uses, but an operator's may not name this address.
         properties.setProperty("SSLVerification", "CA");
         properties.setProperty("timezone", "UTC");
-        return DriverManager.getConnection(jdbcUrl, properties);
+        return DriverManager.getConnection(url, properties);
     }
 
-    public void announce(DataFolder folder) throws IOException {
+    public HttpClient newHttpClient() {
+ return HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY)
+   .sslContext(PinnedCertificates.trusting(httpFingerprint::equals)).build();
+ }
+
+ public LocalServer withHttpFingerprint(String renewed) {
+ return new LocalServer(pid, httpUrl, renewed, jdbcUrl, certificate, user, secret, settings);
+ }
+
+ public void announce(DataFolder folder) throws IOException {
         PrivateFiles.write(folder.localServer(), JSON.writeValueAsString(this));
     }
 

@@ -1,4 +1,6 @@
 package io.o2lake.cli;
+import io.o2lake.cli.client.ConnectCommand;
+import io.o2lake.cli.client.ReadyCommand;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -37,7 +39,8 @@ import picocli.CommandLine.ScopeType;
         footer = {
             "  test       Runs every check and test.",
             "  bench      Measures ingest and queries beside other stores.",
-            "  format     Formats the sources."
+            "  package    Builds the server archive and the plugin for a stock Trino.",
+"  format     Formats the sources."
         },
         mixinStandardHelpOptions = true,
         version = "o2 0.1.0",
@@ -47,6 +50,8 @@ import picocli.CommandLine.ScopeType;
             StartCommand.class,
             LoadCommand.class,
             SqlCommand.class,
+ConnectCommand.class,
+ReadyCommand.class,
             OrgCommand.class,
             AccountCommand.User.class,
             AccountCommand.ServiceAccount.class,

@@ -1,4 +1,5 @@
 package io.o2lake.cli;
+import io.o2lake.lake.Configs;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
@@ -64,7 +65,7 @@ public record Settings(
     private static final String TRINO_PREFIX = "trino.";
 
     public static Settings load(Map<String, String> commandLine) throws IOException {
-        return load(Path.of(System.getProperty("o2.checkout", "."), "etc"), System.getenv(), commandLine);
+        return load(Path.of(System.getProperty("o2.home", "."), "etc"), System.getenv(), commandLine);
     }
 
     static Settings load(Path etc, Map<String, String> environment, Map<String, String> commandLine)
@@ -73,32 +74,28 @@ public record Settings(
         for (Path file :
                 Files.isDirectory(etc) ? ImmutableList.sortedCopyOf(MoreFiles.listFiles(etc)) : List.<Path>of()) {
             if (file.toString().endsWith(".properties")) {
-                values.putAll(read(file));
+                values.putAll(Configs.read(file));
             }
         }
-        Set<String> known = names(CONFIG_CLASSES);
+        Set<String> known = Configs.names(CONFIG_CLASSES);
         // Looking up a cloud's settings loads its SDK, which a local lake's start can do without.
         boolean namesCloud = Stores.SETTING_PREFIXES.stream()
                 .anyMatch(prefix ->
                         environment.keySet().stream().anyMatch(name -> name.startsWith(variableName(prefix))));
-        for (String name : namesCloud ? Sets.union(known, names(Stores.configClasses())) : known) {
+        for (String name : namesCloud ? Sets.union(known, Configs.names(Stores.configClasses())) : known) {
             variable(environment, variableName(name)).ifPresent(value -> values.put(name, value));
         }
         values.putAll(commandLine);
         for (String name : values.keySet()) {
-            if (!known.contains(name) && !name.startsWith(TRINO_PREFIX) && !isForCloud(name)) {
+            if (!known.contains(name) && !name.startsWith(TRINO_PREFIX) && !Configs.isForCloud(name)) {
                 throw new CommandException(
                         "There is no setting '%s': etc/o2.properties lists them all".formatted(name));
             }
         }
         values.values().removeIf(String::isEmpty);
-        for (String name : List.of("catalog.url", "store.url")) {
-            // Neither takes one there, and the errors that followed would quote it.
-            if (values.getOrDefault(name, "").matches("[^/]*//[^/?]*:[^?]*@.*")) {
-                throw new CommandException(
-                        name + " cannot hold a user and password before its host: they have settings of their own");
-            }
-        }
+        Configs.passwordInUrl(values).ifPresent(refusal -> {
+            throw new CommandException(refusal);
+        });
         // The commands that reach a running server's lake may run in another folder.
         values.computeIfPresent(
                 "store.url",
@@ -118,30 +115,8 @@ public record Settings(
                     factory.build(SqlConfig.class),
                     factory.build(NodeConfig.class));
         } catch (ConfigurationException e) {
-            throw new CommandException(e.getErrorMessages().stream()
-                    .map(Settings::withoutJavaNames)
-                    .collect(joining("; ")));
+            throw new CommandException(Configs.describe(e));
         }
-    }
-
-    /** Airlift's own loader would read it as Latin-1. */
-    private static Map<String, String> read(Path file) throws IOException {
-        Properties properties = new Properties();
-        try (Reader reader = Files.newBufferedReader(file)) {
-            properties.load(reader);
-        } catch (CharacterCodingException | IllegalArgumentException _) {
-            throw new CommandException("%s is not a properties file in UTF-8".formatted(file));
-        }
-        return Maps.transformValues(Maps.fromProperties(properties), String::strip);
-    }
-
-    private static String withoutJavaNames(Message problem) {
-        return problem.getMessage()
-                .replaceAll(" in order to call \\[.*| \\(for class .*| with prefix ''|(?<=for type )(\\w+\\.)+", "");
-    }
-
-    private static boolean isForCloud(String name) {
-        return Stores.SETTING_PREFIXES.stream().anyMatch(name::startsWith);
     }
 
     /** Trino's own properties, without our prefix. */
@@ -158,16 +133,8 @@ public record Settings(
     public Lake openLake(Database database, DataFolder folder) throws IOException {
         return new Lake(
                 new Catalog(database),
-                Stores.open(lake, Maps.filterKeys(values, Settings::isForCloud), folder.lake()),
+                Stores.open(lake, Maps.filterKeys(values, Configs::isForCloud), folder.lake()),
                 lake);
-    }
-
-    static Set<String> names(List<Class<?>> configClasses) {
-        return configClasses.stream()
-                .flatMap(type ->
-                        ConfigurationMetadata.getValidConfigurationMetadata(type).getAttributes().values().stream())
-                .map(attribute -> attribute.getInjectionPoint().getProperty())
-                .collect(toSet());
     }
 
     private static String variableName(String setting) {

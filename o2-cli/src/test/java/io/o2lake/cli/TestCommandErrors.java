@@ -119,6 +119,7 @@ final class TestCommandErrors {
             recover --data-dir=@/file                            | @/file is a file
             recover --data-dir=@/running                         | A server is running
             sql x --data-dir=@/running                           | takes no queries
+            connect --data-dir=@/running                         | takes no queries
             """)
     void testAnErrorIsOneClearLine(String command, String words) {
         ByteArrayOutputStream errors = new ByteArrayOutputStream();

@@ -1,4 +1,6 @@
 package io.o2lake.cli;
+import io.o2lake.lake.Configs;
+import java.lang.reflect.RecordComponent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -144,7 +146,8 @@ final class TestSettings {
         "lake.lease-duration, 1ms",
         "compactor.target-size, 7",
         "catalog.url, postgres://o2:hunter2@db/o2",
-        "sql.tls.key, key.pem"
+        "sql.tls.key, key.pem",
+"tls.host-names, logs.example.com:8443"
     })
     void testABadValueIsRefusedByTheSettingsName(String name, String value) {
         assertThatThrownBy(() -> load(Map.of(), Map.of(name, value)))
@@ -167,14 +170,17 @@ final class TestSettings {
                     descriptions.put(entry.group(2), entry.group(1));
                     defaults.put(entry.group(2), entry.group(3));
                 });
-        assertThat(descriptions.keySet()).containsAll(Settings.names(Settings.CONFIG_CLASSES));
+        assertThat(descriptions.keySet()).isEqualTo(Configs.names(Settings.CONFIG_CLASSES));
         assertThat(Settings.load(shipped, Map.of(), Map.of()).values())
                 .as("it sets nothing")
                 .isEmpty();
 
         Settings listed = load(Map.of(), defaults);
-        for (Object config : List.of(
-                listed.catalog(), listed.lake(), listed.ingester(), listed.compactor(), listed.sql(), listed.node())) {
+        for (RecordComponent part : Settings.class.getRecordComponents()) {
+            Object config = part.getAccessor().invoke(listed);
+            if (config instanceof Map) {
+                continue;
+            }
             Object untouched = config.getClass().getConstructor().newInstance();
             for (AttributeMetadata setting : ConfigurationMetadata.getValidConfigurationMetadata(config.getClass())
                     .getAttributes()

@@ -1,4 +1,6 @@
 package io.o2lake.cli;
+import io.o2lake.host.ServedCertificate;
+import java.nio.file.StandardCopyOption;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -48,10 +50,11 @@ final class TestTls {
                 Optional.of(
                         Files.writeString(folder.resolve("private.pem"), PemWriter.writePrivateKey(keys.getPrivate()))),
                 folder,
-                loopback);
-        try (HttpServer server = new HttpServer(
+                loopback, List.of());
+        ServedCertificate served = new ServedCertificate(given);
+try (HttpServer server = new HttpServer(
                 List.of(new InetSocketAddress(loopback, 0)),
-                Optional.of(given.load()),
+                Optional.of(served::current),
                 new Authenticator("root", List.of()),
                 () -> true,
                 _ -> {})) {
@@ -61,12 +64,19 @@ final class TestTls {
             assertThat(health.version()).as("as gRPC needs").isEqualTo(HttpClient.Version.HTTP_2);
 
             X509Certificate other =
-                    (X509Certificate) ServerCertificate.prepare(Optional.empty(), Optional.empty(), folder, loopback)
+                    (X509Certificate) ServerCertificate.prepare(Optional.empty(), Optional.empty(), folder, loopback, List.of())
                             .load()
                             .getCertificate();
             assertThatThrownBy(() -> health("https" + address, PinnedCertificates.fingerprint(other)))
                     .isInstanceOf(SSLHandshakeException.class);
             assertThatThrownBy(() -> health("http" + address, "")).isInstanceOf(IOException.class);
+
+ Files.copy(folder.resolve("certificate.pem"), given.certificate(), StandardCopyOption.REPLACE_EXISTING);
+ assertThatThrownBy(() -> served.refresh(_ -> {})).as("half renewed").hasMessageContaining("private.pem");
+ assertThat(health("https" + address, PinnedCertificates.fingerprint(certificate)).statusCode()).isEqualTo(200);
+ Files.copy(folder.resolve("key.pem"), given.key(), StandardCopyOption.REPLACE_EXISTING);
+ served.refresh(_ -> {});
+ assertThat(health("https" + address, PinnedCertificates.fingerprint(other)).statusCode()).isEqualTo(200);
         }
     }
 

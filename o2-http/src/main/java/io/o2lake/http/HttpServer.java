@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,10 +48,10 @@ public final class HttpServer implements AutoCloseable {
         this(addresses, Optional.empty(), authenticator, ready, routes);
     }
 
-    /** Starts to listen: given a key, for TLS alone. {@code ready} is what {@code /healthz} reports. */
+    /** Starts to listen: given a key, which each connection asks for anew, for TLS alone. {@code ready} is what {@code /healthz} reports. */
     public HttpServer(
             List<InetSocketAddress> addresses,
-            Optional<KeyStore.PrivateKeyEntry> tls,
+            Optional<Supplier<KeyStore.PrivateKeyEntry>> tls,
             Authenticator authenticator,
             BooleanSupplier ready,
             Consumer<Routes> routes) {
@@ -73,16 +74,24 @@ public final class HttpServer implements AutoCloseable {
                 .path("/healthz")
                 .build((_, _) -> ready.getAsBoolean()
                         ? health(HttpStatus.OK, "ok")
-                        : health(HttpStatus.SERVICE_UNAVAILABLE, "not ready"));
-        tls.ifPresent(key -> builder.tls(TlsKeyPair.of(
-                key.getPrivateKey(),
-                Stream.of(key.getCertificateChain())
-                        .map(X509Certificate.class::cast)
-                        .toList())));
+                        : health(HttpStatus.SERVICE_UNAVAILABLE, "not ready"))
+                .route()
+                .methods(HttpMethod.GET, HttpMethod.HEAD)
+                .path("/livez")
+                .build((_, _) -> health(HttpStatus.OK, "ok"));
+        tls.ifPresent(key -> builder.tlsProvider(_ -> keyPair(key.get())));
         addresses.forEach(tls.isPresent() ? builder::https : builder::http);
         routes.accept(new Routes(builder, authenticator));
         server = builder.build();
         server.start().join();
+    }
+
+    private static TlsKeyPair keyPair(KeyStore.PrivateKeyEntry key) {
+        return TlsKeyPair.of(
+                key.getPrivateKey(),
+                Stream.of(key.getCertificateChain())
+                        .map(X509Certificate.class::cast)
+                        .toList());
     }
 
     private static HttpResponse health(HttpStatus status, String text) {

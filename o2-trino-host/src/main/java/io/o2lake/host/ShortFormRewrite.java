@@ -1,4 +1,5 @@
 package io.o2lake.host;
+import io.o2lake.connector.OpenObservePlugin;
 
 import com.google.common.collect.Sets;
 import com.google.inject.Inject;
@@ -194,7 +195,8 @@ public final class ShortFormRewrite implements StatementRewrite.Rewrite {
             return false;
         }
         QualifiedObjectName name = MetadataUtil.createQualifiedObjectName(scope.session(), table, table.getName());
-        return name.catalogName().equals(TrinoHost.CATALOG)
+        return metadata.getCatalogInfo(scope.session(), name.catalogName())
+ .filter(catalog -> catalog.connectorName().toString().equals(OpenObservePlugin.CONNECTOR_NAME)).isPresent()
                 && !name.schemaName().equals("information_schema")
                 && !metadata.isView(scope.session(), name);
     }

@@ -12,6 +12,8 @@ public class SqlConfig {
     private @Nullable Path certificate;
     private @Nullable Path key;
     private int warmUpRounds = 50;
+private @Nullable Path catalogFolder;
+private @Nullable Path pluginFolder;
 
     public Optional<Path> getCertificate() {
         return Optional.ofNullable(certificate);
@@ -44,6 +46,28 @@ public class SqlConfig {
     @ConfigDescription("Rounds of small queries at the start: one before the server is ready, the rest after")
     public SqlConfig setWarmUpRounds(int warmUpRounds) {
         this.warmUpRounds = warmUpRounds;
+        return this;
+    }
+
+    public Optional<Path> getCatalogFolder() {
+        return Optional.ofNullable(catalogFolder);
+    }
+
+    @Config("sql.catalog-dir")
+    @ConfigDescription("Folder of Trino catalog files for other lakes and systems, which only root may read unless they say so")
+    public SqlConfig setCatalogFolder(@Nullable Path catalogFolder) {
+        this.catalogFolder = catalogFolder;
+        return this;
+    }
+
+    public Optional<Path> getPluginFolder() {
+        return Optional.ofNullable(pluginFolder);
+    }
+
+    @Config("sql.plugin-dir")
+    @ConfigDescription("Folder with a folder for each Trino plugin that those catalogs need")
+    public SqlConfig setPluginFolder(@Nullable Path pluginFolder) {
+        this.pluginFolder = pluginFolder;
         return this;
     }
 

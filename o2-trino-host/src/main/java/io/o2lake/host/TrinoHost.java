@@ -1,4 +1,10 @@
 package io.o2lake.host;
+import io.airlift.security.pem.PemWriter;
+import java.security.KeyStore;
+import java.security.cert.X509Certificate;
+import io.trino.server.ServerPluginsProvider;
+import io.trino.server.ServerPluginsProviderConfig;
+import java.security.cert.Certificate;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
@@ -41,7 +47,7 @@ public final class TrinoHost {
     /** A coordinator forgets a worker that is not announced for several times this long. */
     public static final Duration ANNOUNCEMENT_INTERVAL = Duration.ofSeconds(5);
 
-    private static final String TRINO_VERSION = "483";
+    
 
     /**
      * @param address where clients connect or, for a worker, coordinators
@@ -49,25 +55,38 @@ public final class TrinoHost {
      * @param certificate a coordinator's; a worker has none
      * @param secret the same on all nodes
      * @param folder where Trino's generated configuration goes
+     * @param plugins a folder with a folder for each further plugin
      * @param overrides Trino's own properties, as the operator set them
      */
     public record Options(
             InetSocketAddress address,
             String advertisedHost,
-            Optional<ServerCertificate> certificate,
+            Optional<KeyStore.PrivateKeyEntry> certificate,
             String secret,
-            Path folder,
-            Map<String, String> overrides) {}
+            Path folder, OtherCatalogs catalogs, Optional<Path> plugins, Map<String, String> overrides) {}
 
     private final Injector injector;
 
-    private TrinoHost(Injector injector) {
-        this.injector = injector;
-    }
+    private final Path folder;
+
+private TrinoHost(Injector injector, Path folder) { this.injector = injector; this.folder = folder; }
 
     /** Where other Trino nodes reach this one. */
     public URI internalUri() {
         return injector.getInstance(InternalNode.class).getInternalUri();
+    }
+
+    /** Gives a coordinator's new connections another certificate, within a second. */
+    public void serve(KeyStore.PrivateKeyEntry certificate) throws IOException {
+        writeKeyStore(folder, certificate);
+    }
+
+    private static Path writeKeyStore(Path folder, KeyStore.PrivateKeyEntry certificate) throws IOException {
+        StringBuilder pem = new StringBuilder(PemWriter.writePrivateKey(certificate.getPrivateKey()));
+        for (Certificate link : certificate.getCertificateChain()) {
+            pem.append(ServerCertificate.pem((X509Certificate) link));
+        }
+        return PrivateFiles.write(folder.resolve("keystore.pem"), pem.toString());
     }
 
     /** Tells a coordinator of a worker. */
@@ -80,12 +99,12 @@ public final class TrinoHost {
             throws IOException {
         System.setProperty("config", writeConfiguration(options).toString());
         // The plugins share our class loader, and with it the one copy of SQLite that a process may have.
-        AccessPlugin access = new AccessPlugin(authenticator);
+        AccessPlugin access = new AccessPlugin(authenticator, options.catalogs());
         List<Plugin> plugins = List.of(
                 new OpenObservePlugin(
                         lake,
                         freshRows,
-                        user -> authenticator.directory().roster().principal(user)),
+                        (catalog, user) -> options.catalogs().rights(catalog, authenticator.directory().roster().principal(user))),
                 access);
         AtomicReference<Provider<Injector>> injector = new AtomicReference<>();
         Module installation = binder -> {
@@ -93,15 +112,20 @@ public final class TrinoHost {
             Provider<PluginInstaller> installer = binder.getProvider(PluginInstaller.class);
             OptionalBinder.newOptionalBinder(binder, PluginManager.PluginsProvider.class)
                     .setBinding()
-                    .toInstance((_, _) -> plugins.forEach(installer.get()::installPlugin));
+                    .toInstance((loader, classLoaders) -> {
+ plugins.forEach(installer.get()::installPlugin);
+ new ServerPluginsProvider(
+    new ServerPluginsProviderConfig().setInstalledPluginsDirs(options.plugins().stream().toList()), Runnable::run)
+   .loadPlugins(loader, classLoaders);
+ });
         };
         new Server() {
             @Override
             protected Iterable<? extends Module> getAdditionalModules() {
                 return List.of(new RewritesModule(), access, installation);
             }
-        }.start(TRINO_VERSION);
-        return new TrinoHost(requireNonNull(injector.get()).get());
+        }.start(OpenObservePlugin.TRINO_VERSION);
+        return new TrinoHost(requireNonNull(injector.get()).get(), options.folder());
     }
 
     private static Path writeConfiguration(Options options) throws IOException {
@@ -110,7 +134,10 @@ public final class TrinoHost {
         Path catalog = write(
                 folder.resolve("catalog/" + CATALOG + ".properties"),
                 Map.of("connector.name", OpenObservePlugin.CONNECTOR_NAME));
-        Path signIn =
+        for (Map.Entry<String, OtherCatalogs.Entry> other : options.catalogs().byName().entrySet()) {
+ write(catalog.resolveSibling(other.getKey() + ".properties"), other.getValue().properties());
+ }
+ Path signIn =
                 write(folder.resolve("sign-in.properties"), Map.of("password-authenticator.name", AccessPlugin.NAME));
         Path accessControl =
                 write(folder.resolve("access-control.properties"), Map.of("access-control.name", AccessPlugin.NAME));
@@ -121,7 +148,7 @@ public final class TrinoHost {
         properties.put("node.internal-address", options.advertisedHost());
         properties.put("discovery.type", "ANNOUNCE");
         // No plugin is read from it, but it must exist.
-        properties.put("plugin.dir", folder.toString());
+        properties.put("plugin.dir", "/");
         properties.put("catalog.config-dir", requireNonNull(catalog.getParent()).toString());
         // Plain HTTP carries only Trino's own traffic, signed with the secret. Any other request to it is refused.
         properties.put(
@@ -134,10 +161,8 @@ public final class TrinoHost {
         properties.put("http-server.authentication.allow-insecure-over-http", "false");
         properties.put("coordinator", Boolean.toString(options.certificate().isPresent()));
         if (options.certificate().isPresent()) {
-            ServerCertificate own = options.certificate().get();
-            Path keyStore = PrivateFiles.write(
-                    folder.resolve("keystore.pem"),
-                    Files.readString(own.key()) + "\n" + Files.readString(own.certificate()));
+            Path keyStore = writeKeyStore(folder, options.certificate().get());
+ properties.put("http-server.https.ssl-context.refresh-time", "1s");
             properties.put("http-server.https.enabled", "true");
             properties.put(
                     "http-server.https.port", Integer.toString(options.address().getPort()));

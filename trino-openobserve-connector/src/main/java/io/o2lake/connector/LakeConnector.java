@@ -39,6 +39,7 @@ final class LakeConnector implements Connector {
     private final Function<String, Principal> principals;
     private final NodeManager nodes;
     private final ScanThreads threads;
+    private final Runnable closeLake;
     private final Map<ConnectorTransactionHandle, LakeMetadata> transactions = new ConcurrentHashMap<>();
 
     LakeConnector(
@@ -46,7 +47,9 @@ final class LakeConnector implements Connector {
             Lake lake,
             FreshRows freshRows,
             Function<String, Principal> principals,
-            NodeManager nodes) {
+            NodeManager nodes,
+            Runnable closeLake) {
+        this.closeLake = closeLake;
         this.catalogName = catalogName;
         this.principals = principals;
         this.lake = lake;
@@ -132,5 +135,6 @@ final class LakeConnector implements Connector {
     @Override
     public void shutdown() {
         threads.close();
+        closeLake.run();
     }
 }

@@ -50,7 +50,7 @@ public final class PlanningCommand implements Callable<Integer> {
         checkArgument(runs > 0 && warmUps >= 0, "--runs must be positive, and --warm-ups cannot be negative");
         Instant now = Instant.now().truncatedTo(ChronoUnit.HOURS);
         O2Server.Launch launch = new O2Server.Launch(
-                Path.of(System.getProperty("o2.checkout")),
+                Path.of(System.getProperty("o2.home")),
                 settings.entrySet().stream().map(Object::toString).toList(),
                 false);
         ByteArrayOutputStream records = new ByteArrayOutputStream();

@@ -114,7 +114,7 @@ public final class ProtocolsCommand implements Callable<Integer> {
                         Lists.partition(samples.subList(0, smallRecords), SMALL_BODY_RECORDS),
                         64));
         try (O2Server server =
-                O2Server.start(new O2Server.Launch(Path.of(System.getProperty("o2.checkout")), SETTINGS, false))) {
+                O2Server.start(new O2Server.Launch(Path.of(System.getProperty("o2.home")), SETTINGS, false))) {
             Target o2 = o2(server);
             for (Load load : loads) {
                 Map<Protocol, List<byte[]>> bodies = encode(load);

@@ -46,10 +46,7 @@ public final class SqlCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, SQLException {
         LocalServer server = LocalServer.find(folder);
-        if (server.jdbcUrl().isEmpty()) {
-            throw new CommandException(
-                    "The server in %s takes no queries: name a coordinator's folder".formatted(folder.root()));
-        }
+        
         String sql = query.equals("-") ? new String(System.in.readAllBytes(), UTF_8) : query;
         try (Connection connection = server.connect(Map.of(
                         "schema", org, "sessionProperties", TrinoHost.CATALOG + ".allow_partial_results:" + partial));

@@ -51,11 +51,7 @@ final class Upload {
     private long progressAtNanos = startNanos;
 
     Upload(LocalServer server, StreamName stream, PrintStream messages) {
-        this.client = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .proxy(HttpClient.Builder.NO_PROXY)
-                .sslContext(PinnedCertificates.trusting(server.httpFingerprint()::equals))
-                .build();
+        this.client = server.newHttpClient();
         this.stream = stream;
         this.messages = messages;
         this.request = HttpRequest.newBuilder(

@@ -18,24 +18,24 @@ final class Listeners {
     @Option(
             names = "--bind",
             paramLabel = "ADDRESS",
-            defaultValue = "127.0.0.1",
+            defaultValue = "${env:O2_BIND:-127.0.0.1}",
             description = "The address to listen on.")
     private InetAddress bind = InetAddress.getLoopbackAddress();
 
-    @Option(names = "--http-port", paramLabel = "PORT", description = "The port for shippers, the API and metrics.")
-    private int httpPort = 5080;
+    @Option(names = "--http-port", defaultValue = "${env:O2_HTTP_PORT:-5080}", paramLabel = "PORT", description = "The port for shippers, the API and metrics.")
+    private int httpPort;
 
     @Option(
-            names = "--grpc-port",
+            names = "--grpc-port", defaultValue = "${env:O2_GRPC_PORT:-5081}",
             paramLabel = "PORT",
             description = "An ingester's second port, where shippers expect gRPC.")
-    private int grpcPort = 5081;
+    private int grpcPort;
 
     @Option(
-            names = "--sql-port",
+            names = "--sql-port", defaultValue = "${env:O2_SQL_PORT:-8443}",
             paramLabel = "PORT",
             description = "The HTTPS port for SQL clients; on a worker, the port for coordinators.")
-    private int sqlPort = 8443;
+    private int sqlPort;
 
     InetAddress bind() {
         return bind;

@@ -1,4 +1,8 @@
 package io.o2lake.cli.server;
+import io.o2lake.catalog.PinnedCertificates;
+import io.o2lake.host.OtherCatalogs;
+import io.o2lake.host.ServedCertificate;
+import com.google.common.util.concurrent.Uninterruptibles;
 
 import io.o2lake.catalog.Authenticator;
 import io.o2lake.catalog.ClusterTokens;
@@ -66,14 +70,14 @@ final class Node {
     /** Returns once every role is served. The node stops when the JVM does. */
     void start(
             RootUser root,
-            Optional<ServerCertificate> certificate,
-            Optional<KeyStore.PrivateKeyEntry> httpKey,
+            Optional<ServedCertificate> certificate, Optional<ServedCertificate> httpKey,
             LocalServer server)
             throws IOException {
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "shutdown"));
         ServerLog.start();
         keepNativeLibrariesInFolder();
-        Lake lake = openLake();
+ OtherCatalogs otherCatalogs = role.runsTrino() ? OtherCatalogs.of(settings.sql()) : OtherCatalogs.NONE;
+ Lake lake = openLake();
         String secret = lake.catalog().lake().secret();
         ClusterTokens tokens = new ClusterTokens(secret, Clock.systemUTC());
         String host = listeners.advertisedHost(settings);
@@ -91,7 +95,7 @@ final class Node {
         Optional<Compactor> compactor = role.includes(Role.COMPACTOR)
                 ? Optional.of(keep(new Compactor(lake, settings.compactor())))
                 : Optional.empty();
-        keep(new HttpServer(listeners.http(role), httpKey, authenticator, () -> ready, routes -> {
+        keep(new HttpServer(listeners.http(role), httpKey.map(key -> key::current), authenticator, () -> ready, routes -> {
             // Of two routes that match, the earlier wins, and an ingester serves /api/{org}.
             OrganizationRoutes.register(routes, lake.catalog(), directory);
             ingester.ifPresent(own -> {
@@ -107,7 +111,9 @@ final class Node {
             }
         }));
 
-        Optional<TrinoHost> trino = Optional.empty();
+        // Queries read an ingester's rows over HTTP until they are published, so the ports must close after it.
+ ingester.filter(started::remove).ifPresent(started::push);
+ Optional<TrinoHost> trino = Optional.empty();
         if (role.runsTrino()) {
             FreshRows remote = new RemoteFreshRows(tokens, lake.catalog().nodes()::isPinned);
             FreshRows freshRows =
@@ -118,10 +124,7 @@ final class Node {
             trino = Optional.of(TrinoHost.start(
                     new TrinoHost.Options(
                             listeners.sql(),
-                            host,
-                            certificate,
-                            secret,
-                            folder.run().resolve("trino"),
+                            host, certificate.map(ServedCertificate::current), secret, folder.run().resolve("trino"), otherCatalogs, settings.sql().getPluginFolder(),
                             trinoProperties()),
                     lake,
                     freshRows,
@@ -139,8 +142,18 @@ final class Node {
         }
         server.announce(folder);
         started.push(() -> Files.deleteIfExists(folder.localServer()));
-        ready = true;
-    }
+ trino.ifPresent(own -> certificate.ifPresent(served -> followRenewals("sql-certificate", served, own::serve)));
+ httpKey.ifPresent(served -> followRenewals("http-certificate", served, renewed -> {
+    String fingerprint = PinnedCertificates.fingerprint(renewed.getCertificate());
+    server.withHttpFingerprint(fingerprint).announce(folder);
+    lake.catalog().nodes().pinCertificate(url, fingerprint);
+ }));
+ ready = true;
+ }
+
+ private void followRenewals(String task, ServedCertificate served, ServedCertificate.Listener listener) {
+ keep(new Periodic(task, ServedCertificate.REFRESH_INTERVAL, () -> served.refresh(listener)));
+ }
 
     private Map<String, String> trinoProperties() {
         Map<String, String> properties = new HashMap<>(settings.trino());
@@ -189,7 +202,10 @@ final class Node {
     private void stop() {
         boolean wasReady = ready;
         ready = false;
-        boolean clean = true;
+ if (wasReady) {
+ Uninterruptibles.sleepUninterruptibly(settings.node().getShutdownDelay().toJavaTime());
+ }
+ boolean clean = true;
         for (AutoCloseable part : started) {
             try {
                 part.close();

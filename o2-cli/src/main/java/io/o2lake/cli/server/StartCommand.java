@@ -1,4 +1,7 @@
 package io.o2lake.cli.server;
+import io.o2lake.cli.client.ClientSettings;
+import io.o2lake.host.ServedCertificate;
+import java.nio.file.Path;
 
 import com.google.common.net.UrlEscapers;
 import io.o2lake.catalog.PinnedCertificates;
@@ -32,7 +35,7 @@ public final class StartCommand implements Callable<Integer> {
     @Mixin
     private Listeners listeners = new Listeners();
 
-    @Option(names = "--role", paramLabel = "ROLE", description = "What this process does: ${COMPLETION-CANDIDATES}.")
+    @Option(names = "--role", paramLabel = "ROLE", defaultValue = "${env:O2_ROLE:-all}", description = "What this process does: ${COMPLETION-CANDIDATES}.")
     private Role role = Role.ALL;
 
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Overrides a setting of etc/o2.properties.")
@@ -57,25 +60,19 @@ public final class StartCommand implements Callable<Integer> {
                             .formatted(role));
         }
         RootUser root = RootUser.load(System.getenv(), folder.rootPassword());
-        Optional<ServerCertificate> certificate = role.includes(Role.COORDINATOR)
-                ? Optional.of(ServerCertificate.prepare(
-                        settings.sql().getCertificate(), settings.sql().getKey(), folder.tls(), listeners.bind()))
+        Optional<ServedCertificate> certificate = role.includes(Role.COORDINATOR)
+                ? Optional.of(certificate(settings.sql().getCertificate(), settings.sql().getKey(), settings))
                 : Optional.empty();
-        Optional<KeyStore.PrivateKeyEntry> httpKey = settings.http().isTlsEnabled()
-                ? Optional.of(ServerCertificate.prepare(
-                                settings.http().getCertificate(),
-                                settings.http().getKey(),
-                                folder.tls(),
-                                listeners.bind())
-                        .load())
+        Optional<ServedCertificate> httpKey = settings.http().isTlsEnabled()
+                ? Optional.of(certificate(settings.http().getCertificate(), settings.http().getKey(), settings))
                 : Optional.empty();
         LocalServer server = new LocalServer(
                 ProcessHandle.current().pid(),
                 listeners.httpUrl(listeners.localHost(), settings),
-                httpKey.map(key -> PinnedCertificates.fingerprint(key.getCertificate()))
+                httpKey.map(key -> PinnedCertificates.fingerprint(key.current().getCertificate()))
                         .orElse(""),
                 certificate.isPresent() ? listeners.jdbcUrl() : "",
-                certificate.map(own -> own.certificate().toString()).orElse(""),
+                certificate.map(own -> own.file().toString()).orElse(""),
                 root.email(),
                 Tokens.LOCAL.generate(),
                 settings.values());
@@ -85,7 +82,11 @@ public final class StartCommand implements Callable<Integer> {
         return 0;
     }
 
-    private String banner(LocalServer server, RootUser root) {
+    private ServedCertificate certificate(Optional<Path> given, Optional<Path> key, Settings settings) throws IOException {
+ return new ServedCertificate(ServerCertificate.prepare(given, key, folder.tls(), listeners.bind(), settings.node().getHostNames()));
+ }
+
+ private String banner(LocalServer server, RootUser root) throws IOException {
         StringBuilder text =
                 new StringBuilder(role == Role.ALL ? "o2 is ready.\n" : "o2 is ready as %s.\n".formatted(role));
         text.append(
@@ -93,12 +94,7 @@ public final class StartCommand implements Callable<Integer> {
                         ? "  Ingest   %s/api/default/{stream}/_json\n".formatted(server.httpUrl())
                         : "  HTTP     %s\n".formatted(server.httpUrl()));
         if (!server.jdbcUrl().isEmpty()) {
-            String trustStore = UrlEscapers.urlFragmentEscaper()
-                    .escape(server.certificate())
-                    .replace("&", "%26")
-                    .replace("+", "%2B");
-            text.append("  JDBC     %s/default?SSL=true&SSLTrustStorePath=%s&timezone=UTC\n"
-                    .formatted(server.jdbcUrl(), trustStore));
+            text.append("  JDBC     %s\n".formatted(ClientSettings.of(server, Optional.empty(), root.email(), "default").jdbc()));
         }
         return text.append("  Sign in  as %s, with %s\n".formatted(root.email(), root.passwordSource()))
                 .toString();

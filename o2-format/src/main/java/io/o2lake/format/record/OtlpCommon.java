@@ -1,16 +1,9 @@
 package io.o2lake.format.record;
 
 import static io.airlift.slice.Slices.utf8Slice;
-import static io.o2lake.format.column.ColumnType.BIGINT;
-import static io.o2lake.format.column.ColumnType.DOUBLE;
-import static io.o2lake.format.column.ColumnType.VARCHAR;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.google.protobuf.Descriptors.Descriptor;
-import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
-import io.o2lake.format.column.Casts;
 import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.common.v1.InstrumentationScope;
 import io.opentelemetry.proto.common.v1.KeyValue;
@@ -49,7 +42,6 @@ final class OtlpCommon {
     long resourceDropped;
 
     long scopeDropped;
-
 
     private final MessageReader in;
 

@@ -1,4 +1,9 @@
 package io.o2lake.format.record;
+
+import static io.o2lake.format.column.ColumnType.BIGINT;
+import static io.o2lake.format.column.ColumnType.DOUBLE;
+import static io.o2lake.format.column.ColumnType.VARCHAR;
+
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
@@ -7,9 +12,6 @@ import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.common.v1.KeyValue;
 import io.opentelemetry.proto.common.v1.KeyValueList;
 import java.util.function.UnaryOperator;
-import static io.o2lake.format.column.ColumnType.BIGINT;
-import static io.o2lake.format.column.ColumnType.DOUBLE;
-import static io.o2lake.format.column.ColumnType.VARCHAR;
 
 /** Writes OTLP's attributes and their values as JSON text, while it reads them. It can be reused. */
 final class OtlpJson {

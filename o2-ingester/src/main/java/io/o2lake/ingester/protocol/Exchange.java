@@ -1,8 +1,8 @@
 package io.o2lake.ingester.protocol;
-import io.o2lake.catalog.StreamType;
 
 import com.linecorp.armeria.common.HttpResponse;
 import io.airlift.slice.Slice;
+import io.o2lake.catalog.StreamType;
 import io.o2lake.format.record.Destinations;
 import io.o2lake.http.Body;
 

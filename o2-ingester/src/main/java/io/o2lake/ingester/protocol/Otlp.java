@@ -1,5 +1,4 @@
 package io.o2lake.ingester.protocol;
-import io.o2lake.catalog.StreamType;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -12,6 +11,7 @@ import com.linecorp.armeria.common.MediaType;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.airlift.slice.Slice;
 import io.o2lake.catalog.StreamName;
+import io.o2lake.catalog.StreamType;
 import io.o2lake.catalog.access.Right;
 import io.o2lake.format.record.Destinations;
 import io.o2lake.format.record.MessageReader;

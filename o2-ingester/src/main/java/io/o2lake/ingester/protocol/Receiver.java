@@ -1,5 +1,4 @@
 package io.o2lake.ingester.protocol;
-import io.o2lake.catalog.StreamType;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,6 +10,7 @@ import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.airlift.slice.Slice;
 import io.o2lake.catalog.StreamName;
+import io.o2lake.catalog.StreamType;
 import io.o2lake.http.ApiException;
 import io.o2lake.http.BodyReceiver;
 import io.o2lake.http.Caller;
@@ -71,7 +71,9 @@ final class Receiver {
                         caller.charge(body.length());
                     }
                     return intake.ingest(
-                            sent -> stream(caller, exchange.type(), sent), destinations -> exchange.read(body, destinations), account);
+                            sent -> stream(caller, exchange.type(), sent),
+                            destinations -> exchange.read(body, destinations),
+                            account);
                 }))
                 .whenComplete((_, _) -> account.close())
                 .thenApply(result -> {

@@ -1,4 +1,5 @@
 package io.o2lake.host.access;
+import io.o2lake.host.OtherCatalogs;
 
 import com.google.inject.Binder;
 import com.google.inject.Module;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Our sign-in and access control: a plugin, and a module for what no plugin can reach. */
-public record AccessPlugin(Authenticator authenticator) implements Plugin, Module {
+public record AccessPlugin(Authenticator authenticator, OtherCatalogs others) implements Plugin, Module {
     public static final String NAME = "o2";
 
     @Override
@@ -32,7 +33,7 @@ public record AccessPlugin(Authenticator authenticator) implements Plugin, Modul
 
             @Override
             public SystemAccessControl create(Map<String, String> config, SystemAccessControlContext context) {
-                return new TenantAccessControl(authenticator.directory());
+                return new TenantAccessControl(authenticator.directory(), others);
             }
         });
     }

@@ -1,4 +1,5 @@
 package io.o2lake.host.access;
+import io.o2lake.host.OtherCatalogs;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
@@ -43,9 +44,15 @@ final class TenantAccessControl implements SystemAccessControl {
             SystemSessionProperties.JOIN_REORDERING_STRATEGY);
 
     private final Directory directory;
+private final OtherCatalogs others;
 
-    TenantAccessControl(Directory directory) {
+    TenantAccessControl(Directory directory, OtherCatalogs others) {
         this.directory = directory;
+        this.others = others;
+    }
+
+    private Principal principalIn(String catalog, SystemSecurityContext context) {
+        return others.rights(catalog, principal(context.getIdentity()));
     }
 
     private Principal principal(Identity identity) {
@@ -70,12 +77,17 @@ final class TenantAccessControl implements SystemAccessControl {
     private boolean seesSchema(SystemSecurityContext context, String catalog, String schema) {
         return schema.equals(INFORMATION_SCHEMA)
                 || catalog.equals(SYSTEM)
-                || principal(context.getIdentity()).mayReadSchema(schema);
+                || readsWhole(context, catalog)
+|| principalIn(catalog, context).mayReadSchema(schema);
+}
+
+private boolean readsWhole(SystemSecurityContext context, String catalog) {
+return others.isReadWhole(catalog) && canAccessCatalog(context, catalog);
     }
 
     private boolean seesTable(SystemSecurityContext context, String catalog, SchemaTableName table) {
-        Principal principal = principal(context.getIdentity());
-        if (principal.isRoot() || table.getSchemaName().equals(INFORMATION_SCHEMA)) {
+        Principal principal = principalIn(catalog, context);
+if (principal.isRoot() || readsWhole(context, catalog) || table.getSchemaName().equals(INFORMATION_SCHEMA)) {
             return true;
         }
         return catalog.equals(SYSTEM)
@@ -154,7 +166,7 @@ final class TenantAccessControl implements SystemAccessControl {
 
     @Override
     public boolean canAccessCatalog(SystemSecurityContext context, String catalogName) {
-        return catalogName.equals(TrinoHost.CATALOG) || catalogName.equals(SYSTEM) || isRoot(context.getIdentity());
+        return catalogName.equals(TrinoHost.CATALOG) || catalogName.equals(SYSTEM) || principalIn(catalogName, context).mayQuery();
     }
 
     @Override
