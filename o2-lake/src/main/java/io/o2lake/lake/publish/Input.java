@@ -1,4 +1,4 @@
-package io.o2lake.compactor.merge;
+package io.o2lake.lake.publish;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,15 +16,14 @@ import io.o2lake.format.parquet.DataFile;
 import io.o2lake.format.parquet.DataFileWriter;
 import io.o2lake.format.sidecar.Sidecar;
 import io.o2lake.lake.Lake;
-import io.o2lake.lake.publish.NewFile;
 import io.o2lake.lake.store.ObjectStore;
 import io.o2lake.lake.store.ReadStats;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** A file that is being merged. Damage to it is recorded in the catalog, so that the next merge goes on without it. */
-final class Input implements Closeable {
+/** A file that is being merged or rewritten. Damage to it is recorded in the catalog, so that the next merge goes on without it. */
+public final class Input implements Closeable {
     private static final Logger log = Logger.get(Input.class);
 
     interface Read<T> {
@@ -39,7 +38,7 @@ final class Input implements Closeable {
     private @Nullable DataFile footer;
     private @Nullable Sidecar sidecar;
 
-    Input(Lake lake, long streamId, FileList.Entry entry) {
+    public Input(Lake lake, long streamId, FileList.Entry entry) {
         this.lake = lake;
         this.streamId = streamId;
         this.entry = entry;
@@ -47,11 +46,11 @@ final class Input implements Closeable {
         this.index = lake.store().reader(file().key().sidecarKey(), file().sidecarBytes(), new ReadStats());
     }
 
-    LakeFile file() {
+    public LakeFile file() {
         return entry.file();
     }
 
-    DataFile footer() throws IOException {
+    public DataFile footer() throws IOException {
         if (footer == null) {
             footer = reading(() -> new DataFile(data));
         }
@@ -59,14 +58,14 @@ final class Input implements Closeable {
     }
 
     /** About the memory that a row group takes once decoded. */
-    long decodedBytes(int rowGroup) throws IOException {
+    public long decodedBytes(int rowGroup) throws IOException {
         return Math.max(
                 footer().uncompressedBytes(rowGroup),
                 file().originalBytes() / file().records() * footer().rowCount(rowGroup));
     }
 
     /** Gives a row group's columns for encoding anew, as the rows from {@code firstRow} on. */
-    DataFileWriter.ColumnSource decode(int rowGroup, int firstRow) throws IOException {
+    public DataFileWriter.ColumnSource decode(int rowGroup, int firstRow) throws IOException {
         Rows rows = footer().rowGroup(rowGroup, new BufferedRanges(data));
         return (name, column) -> reading(() -> {
             ColumnType stored = rows.columns().get(name);
@@ -79,7 +78,7 @@ final class Input implements Closeable {
     }
 
     /** Copies a row group as it is, if it has the output's types and its sidecar is sound and up to date. */
-    boolean copy(int rowGroup, NewFile output, DataFileWriter writer) throws IOException {
+    public boolean copy(int rowGroup, NewFile output, DataFileWriter writer) throws IOException {
         DataFile stored = footer();
         if (entry.health() != FileHealth.SOUND
                 || !stored.columns().entrySet().stream()
