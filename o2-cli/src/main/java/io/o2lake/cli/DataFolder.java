@@ -1,6 +1,6 @@
 package io.o2lake.cli;
-import io.o2lake.lake.DataLayout;
 
+import io.o2lake.lake.DataLayout;
 import io.o2lake.lake.store.Durability;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,7 +10,11 @@ import picocli.CommandLine.Option;
 
 /** The {@code --data-dir} option, and what lies in that folder. */
 public final class DataFolder {
-    @Option(names = "--data-dir", paramLabel = "DIR", defaultValue = "${env:O2_DATA_DIR:-data}", description = "The server's data folder.")
+    @Option(
+            names = "--data-dir",
+            paramLabel = "DIR",
+            defaultValue = "${env:O2_DATA_DIR:-data}",
+            description = "The server's data folder.")
     private Path root = Path.of("data");
 
     public Path root() {

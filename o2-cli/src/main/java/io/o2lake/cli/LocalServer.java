@@ -1,10 +1,10 @@
 package io.o2lake.cli;
-import io.o2lake.catalog.PinnedCertificates;
-import java.net.http.HttpClient;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.o2lake.catalog.PinnedCertificates;
 import io.o2lake.host.PrivateFiles;
 import java.io.IOException;
+import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -47,16 +47,17 @@ public record LocalServer(
     }
 
     public String sqlUrl() {
- if (jdbcUrl.isEmpty()) {
- throw new CommandException("The server at %s takes no queries: name a coordinator's folder".formatted(httpUrl));
- }
- return jdbcUrl;
- }
+        if (jdbcUrl.isEmpty()) {
+            throw new CommandException(
+                    "The server at %s takes no queries: name a coordinator's folder".formatted(httpUrl));
+        }
+        return jdbcUrl;
+    }
 
- /** Signs in to SQL as the root user, with more of the driver's properties. */
+    /** Signs in to SQL as the root user, with more of the driver's properties. */
     public Connection connect(Map<String, String> more) throws SQLException {
-String url = sqlUrl();
-Properties properties = new Properties();
+        String url = sqlUrl();
+        Properties properties = new Properties();
         properties.putAll(more);
         properties.setProperty("user", user);
         properties.setProperty("password", secret);
@@ -69,15 +70,18 @@ Properties properties = new Properties();
     }
 
     public HttpClient newHttpClient() {
- return HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY)
-   .sslContext(PinnedCertificates.trusting(httpFingerprint::equals)).build();
- }
+        return HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .sslContext(PinnedCertificates.trusting(httpFingerprint::equals))
+                .build();
+    }
 
- public LocalServer withHttpFingerprint(String renewed) {
- return new LocalServer(pid, httpUrl, renewed, jdbcUrl, certificate, user, secret, settings);
- }
+    public LocalServer withHttpFingerprint(String renewed) {
+        return new LocalServer(pid, httpUrl, renewed, jdbcUrl, certificate, user, secret, settings);
+    }
 
- public void announce(DataFolder folder) throws IOException {
+    public void announce(DataFolder folder) throws IOException {
         PrivateFiles.write(folder.localServer(), JSON.writeValueAsString(this));
     }
 

@@ -1,21 +1,21 @@
 package io.o2lake.cli;
+
 import com.google.common.net.InetAddresses;
+import io.airlift.configuration.Config;
+import io.airlift.configuration.ConfigDescription;
+import io.airlift.units.Duration;
+import io.airlift.units.MaxDuration;
 import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.NotNull;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import io.airlift.units.Duration;
-import io.airlift.units.MaxDuration;
-
-import io.airlift.configuration.Config;
-import io.airlift.configuration.ConfigDescription;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 public class NodeConfig {
     private @Nullable String advertisedHost;
-private List<String> hostNames = List.of();
-private Duration shutdownDelay = new Duration(0, TimeUnit.SECONDS);
+    private List<String> hostNames = List.of();
+    private Duration shutdownDelay = new Duration(0, TimeUnit.SECONDS);
 
     public Optional<String> getAdvertisedHost() {
         return Optional.ofNullable(advertisedHost);
@@ -33,7 +33,8 @@ private Duration shutdownDelay = new Duration(0, TimeUnit.SECONDS);
     }
 
     @Config("tls.host-names")
-    @ConfigDescription("Names and addresses, with commas between, for the server's own certificate; unset, this machine's")
+    @ConfigDescription(
+            "Names and addresses, with commas between, for the server's own certificate; unset, this machine's")
     public NodeConfig setHostNames(List<String> hostNames) {
         this.hostNames = List.copyOf(hostNames);
         return this;
@@ -42,7 +43,8 @@ private Duration shutdownDelay = new Duration(0, TimeUnit.SECONDS);
     @AssertTrue(message = "tls.host-names takes names in ASCII and addresses, without a scheme or port")
     public boolean isEveryHostNameValid() {
         return hostNames.stream()
-                .allMatch(host -> (InetAddresses.isInetAddress(host) && !host.contains("%")) || host.matches("(\\*\\.)?[\\w-]+(\\.[\\w-]+)*"));
+                .allMatch(host -> (InetAddresses.isInetAddress(host) && !host.contains("%"))
+                        || host.matches("(\\*\\.)?[\\w-]+(\\.[\\w-]+)*"));
     }
 
     @NotNull

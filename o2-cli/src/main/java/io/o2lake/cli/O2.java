@@ -1,6 +1,4 @@
 package io.o2lake.cli;
-import io.o2lake.cli.client.ConnectCommand;
-import io.o2lake.cli.client.ReadyCommand;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -19,7 +17,9 @@ import io.o2lake.cli.admin.RecoverCommand;
 import io.o2lake.cli.admin.RestoreCommand;
 import io.o2lake.cli.admin.RetentionCommand;
 import io.o2lake.cli.admin.RetireCommand;
+import io.o2lake.cli.client.ConnectCommand;
 import io.o2lake.cli.client.LoadCommand;
+import io.o2lake.cli.client.ReadyCommand;
 import io.o2lake.cli.client.SqlCommand;
 import io.o2lake.cli.server.StartCommand;
 import java.io.IOException;
@@ -40,7 +40,7 @@ import picocli.CommandLine.ScopeType;
             "  test       Runs every check and test.",
             "  bench      Measures ingest and queries beside other stores.",
             "  package    Builds the server archive and the plugin for a stock Trino.",
-"  format     Formats the sources."
+            "  format     Formats the sources."
         },
         mixinStandardHelpOptions = true,
         version = "o2 0.1.0",
@@ -50,8 +50,8 @@ import picocli.CommandLine.ScopeType;
             StartCommand.class,
             LoadCommand.class,
             SqlCommand.class,
-ConnectCommand.class,
-ReadyCommand.class,
+            ConnectCommand.class,
+            ReadyCommand.class,
             OrgCommand.class,
             AccountCommand.User.class,
             AccountCommand.ServiceAccount.class,

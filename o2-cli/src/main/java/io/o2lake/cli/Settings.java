@@ -1,18 +1,13 @@
 package io.o2lake.cli;
-import io.o2lake.lake.Configs;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.io.MoreFiles;
 import com.google.inject.ConfigurationException;
-import com.google.inject.spi.Message;
 import io.airlift.configuration.ConfigurationFactory;
-import io.airlift.configuration.ConfigurationMetadata;
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.CatalogConfig;
 import io.o2lake.catalog.Database;
@@ -20,13 +15,12 @@ import io.o2lake.compactor.CompactorConfig;
 import io.o2lake.host.SqlConfig;
 import io.o2lake.http.HttpConfig;
 import io.o2lake.ingester.IngesterConfig;
+import io.o2lake.lake.Configs;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.LakeConfig;
 import io.o2lake.lake.cache.CacheConfig;
 import io.o2lake.lake.store.Stores;
 import java.io.IOException;
-import java.io.Reader;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -34,7 +28,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
 
 /**

@@ -1,6 +1,4 @@
 package io.o2lake.cli;
-import io.o2lake.lake.Configs;
-import java.lang.reflect.RecordComponent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -8,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.airlift.configuration.ConfigurationMetadata;
 import io.airlift.configuration.ConfigurationMetadata.AttributeMetadata;
+import io.o2lake.lake.Configs;
 import java.io.IOException;
+import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -147,7 +147,7 @@ final class TestSettings {
         "compactor.target-size, 7",
         "catalog.url, postgres://o2:hunter2@db/o2",
         "sql.tls.key, key.pem",
-"tls.host-names, logs.example.com:8443"
+        "tls.host-names, logs.example.com:8443"
     })
     void testABadValueIsRefusedByTheSettingsName(String name, String value) {
         assertThatThrownBy(() -> load(Map.of(), Map.of(name, value)))

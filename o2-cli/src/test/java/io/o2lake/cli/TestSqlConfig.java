@@ -15,7 +15,9 @@ final class TestSqlConfig {
         assertRecordedDefaults(recordDefaults(SqlConfig.class)
                 .setCertificate(null)
                 .setKey(null)
-                .setCatalogFolder(null).setPluginFolder(null).setWarmUpRounds(50));
+                .setCatalogFolder(null)
+                .setPluginFolder(null)
+                .setWarmUpRounds(50));
     }
 
     @Test
@@ -26,11 +28,17 @@ final class TestSqlConfig {
                         "/tls/chain.pem",
                         "sql.tls.key",
                         "/tls/key.pem",
-                        "sql.catalog-dir", "/catalog", "sql.plugin-dir", "/plugin", "sql.warm-up-rounds",
+                        "sql.catalog-dir",
+                        "/catalog",
+                        "sql.plugin-dir",
+                        "/plugin",
+                        "sql.warm-up-rounds",
                         "3"),
                 new SqlConfig()
                         .setCertificate(Path.of("/tls/chain.pem"))
                         .setKey(Path.of("/tls/key.pem"))
-                        .setCatalogFolder(Path.of("/catalog")).setPluginFolder(Path.of("/plugin")).setWarmUpRounds(3));
+                        .setCatalogFolder(Path.of("/catalog"))
+                        .setPluginFolder(Path.of("/plugin"))
+                        .setWarmUpRounds(3));
     }
 }

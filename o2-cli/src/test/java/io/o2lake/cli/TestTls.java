@@ -1,6 +1,4 @@
 package io.o2lake.cli;
-import io.o2lake.host.ServedCertificate;
-import java.nio.file.StandardCopyOption;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +7,7 @@ import io.airlift.security.cert.CertificateBuilder;
 import io.airlift.security.pem.PemWriter;
 import io.o2lake.catalog.Authenticator;
 import io.o2lake.catalog.PinnedCertificates;
+import io.o2lake.host.ServedCertificate;
 import io.o2lake.host.ServerCertificate;
 import io.o2lake.http.HttpServer;
 import java.io.IOException;
@@ -20,6 +19,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.cert.X509Certificate;
@@ -50,9 +50,10 @@ final class TestTls {
                 Optional.of(
                         Files.writeString(folder.resolve("private.pem"), PemWriter.writePrivateKey(keys.getPrivate()))),
                 folder,
-                loopback, List.of());
+                loopback,
+                List.of());
         ServedCertificate served = new ServedCertificate(given);
-try (HttpServer server = new HttpServer(
+        try (HttpServer server = new HttpServer(
                 List.of(new InetSocketAddress(loopback, 0)),
                 Optional.of(served::current),
                 new Authenticator("root", List.of()),
@@ -63,20 +64,24 @@ try (HttpServer server = new HttpServer(
             assertThat(health.statusCode()).isEqualTo(200);
             assertThat(health.version()).as("as gRPC needs").isEqualTo(HttpClient.Version.HTTP_2);
 
-            X509Certificate other =
-                    (X509Certificate) ServerCertificate.prepare(Optional.empty(), Optional.empty(), folder, loopback, List.of())
+            X509Certificate other = (X509Certificate)
+                    ServerCertificate.prepare(Optional.empty(), Optional.empty(), folder, loopback, List.of())
                             .load()
                             .getCertificate();
             assertThatThrownBy(() -> health("https" + address, PinnedCertificates.fingerprint(other)))
                     .isInstanceOf(SSLHandshakeException.class);
             assertThatThrownBy(() -> health("http" + address, "")).isInstanceOf(IOException.class);
 
- Files.copy(folder.resolve("certificate.pem"), given.certificate(), StandardCopyOption.REPLACE_EXISTING);
- assertThatThrownBy(() -> served.refresh(_ -> {})).as("half renewed").hasMessageContaining("private.pem");
- assertThat(health("https" + address, PinnedCertificates.fingerprint(certificate)).statusCode()).isEqualTo(200);
- Files.copy(folder.resolve("key.pem"), given.key(), StandardCopyOption.REPLACE_EXISTING);
- served.refresh(_ -> {});
- assertThat(health("https" + address, PinnedCertificates.fingerprint(other)).statusCode()).isEqualTo(200);
+            Files.copy(folder.resolve("certificate.pem"), given.certificate(), StandardCopyOption.REPLACE_EXISTING);
+            assertThatThrownBy(() -> served.refresh(_ -> {})).as("half renewed").hasMessageContaining("private.pem");
+            assertThat(health("https" + address, PinnedCertificates.fingerprint(certificate))
+                            .statusCode())
+                    .isEqualTo(200);
+            Files.copy(folder.resolve("key.pem"), given.key(), StandardCopyOption.REPLACE_EXISTING);
+            served.refresh(_ -> {});
+            assertThat(health("https" + address, PinnedCertificates.fingerprint(other))
+                            .statusCode())
+                    .isEqualTo(200);
         }
     }
 

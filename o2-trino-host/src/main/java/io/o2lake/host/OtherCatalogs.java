@@ -1,4 +1,7 @@
 package io.o2lake.host;
+
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
@@ -6,6 +9,7 @@ import com.google.common.io.MoreFiles;
 import io.o2lake.catalog.access.Grant;
 import io.o2lake.catalog.access.Principal;
 import io.o2lake.catalog.access.Right;
+import io.o2lake.catalog.access.Role;
 import io.o2lake.connector.OpenObservePlugin;
 import io.o2lake.lake.Configs;
 import java.io.IOException;
@@ -16,8 +20,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import static java.util.Objects.requireNonNullElse;
-import io.o2lake.catalog.access.Role;
 
 /**
  * The Trino catalogs that an operator has added. Only the root user sees one, unless its file names organizations in
@@ -42,23 +44,27 @@ public record OtherCatalogs(Map<String, OtherCatalogs.Entry> byName) {
     }
 
     public static OtherCatalogs of(SqlConfig config) throws IOException {
- checkFolder("sql.plugin-dir", config.getPluginFolder());
- checkFolder("sql.catalog-dir", config.getCatalogFolder());
- return config.getCatalogFolder().isPresent() ? read(config.getCatalogFolder().get()) : NONE;
- }
+        checkFolder("sql.plugin-dir", config.getPluginFolder());
+        checkFolder("sql.catalog-dir", config.getCatalogFolder());
+        return config.getCatalogFolder().isPresent()
+                ? read(config.getCatalogFolder().get())
+                : NONE;
+    }
 
- private static void checkFolder(String setting, Optional<Path> folder) throws IOException {
- if (folder.isPresent() && !Files.isDirectory(folder.get())) {
- throw new IOException("%s is no folder: check %s".formatted(folder.get().toAbsolutePath(), setting));
- }
- }
+    private static void checkFolder(String setting, Optional<Path> folder) throws IOException {
+        if (folder.isPresent() && !Files.isDirectory(folder.get())) {
+            throw new IOException(
+                    "%s is no folder: check %s".formatted(folder.get().toAbsolutePath(), setting));
+        }
+    }
 
- private static OtherCatalogs read(Path folder) throws IOException {
+    private static OtherCatalogs read(Path folder) throws IOException {
         Map<String, Entry> catalogs = new HashMap<>();
         for (Path file : MoreFiles.listFiles(folder)) {
             if (file.toString().endsWith(SUFFIX)) {
                 String name = MoreFiles.getNameWithoutExtension(file);
-                if (!name.matches("[a-z0-9_-]+") || Set.of(TrinoHost.CATALOG, "system").contains(name)) {
+                if (!name.matches("[a-z0-9_-]+")
+                        || Set.of(TrinoHost.CATALOG, "system").contains(name)) {
                     throw new IOException(
                             "Rename %s: a catalog's name has only a-z, 0-9, _ and -, and is neither %s nor system"
                                     .formatted(file, TrinoHost.CATALOG));
@@ -77,7 +83,8 @@ public record OtherCatalogs(Map<String, OtherCatalogs.Entry> byName) {
         }
         Entry entry = new Entry(
                 properties,
-                ImmutableSet.copyOf(Splitter.on(',').trimResults().omitEmptyStrings().split(readers.toLowerCase(Locale.ROOT))));
+                ImmutableSet.copyOf(
+                        Splitter.on(',').trimResults().omitEmptyStrings().split(readers.toLowerCase(Locale.ROOT))));
         if (entry.isLake() && (properties.size() == 1 || properties.containsKey("root-user"))) {
             throw new IOException(
                     "%s must name a lake, by catalog.url and store.url or by data-dir, and no root-user: this server's is root there too"
@@ -99,7 +106,9 @@ public record OtherCatalogs(Map<String, OtherCatalogs.Entry> byName) {
                         // Patterns of streams say nothing of another system's tables.
                         && (entry.isLake() || grant.getValue().streams().coversAll()));
         return new Principal(
-                user.name(), user.scope(), Map.copyOf(Maps.transformValues(kept, grant -> new Grant(Role.VIEWER, grant.streams()))));
+                user.name(),
+                user.scope(),
+                Map.copyOf(Maps.transformValues(kept, grant -> new Grant(Role.VIEWER, grant.streams()))));
     }
 
     /** Whether whoever may use the catalog at all may read all of it. */

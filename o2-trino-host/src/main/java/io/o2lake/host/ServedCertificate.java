@@ -1,4 +1,7 @@
 package io.o2lake.host;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.airlift.log.Logger;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,7 +10,6 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** The certificate that a port serves now. It follows its files, but only to a pair that can be used. */
 public final class ServedCertificate {
@@ -58,6 +60,8 @@ public final class ServedCertificate {
         listener.beforeServing(renewed);
         current = renewed;
         currentPem = pem;
-        log.info("Serving the renewed %s, which is valid until %s", file(), certificate.getNotAfter().toInstant());
+        log.info(
+                "Serving the renewed %s, which is valid until %s",
+                file(), certificate.getNotAfter().toInstant());
     }
 }

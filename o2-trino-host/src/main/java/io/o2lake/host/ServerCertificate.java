@@ -1,11 +1,9 @@
 package io.o2lake.host;
-import com.google.common.collect.Lists;
-import com.google.common.net.InetAddresses;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Locale;
+
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
+import com.google.common.net.InetAddresses;
 import io.airlift.security.cert.CertificateBuilder;
 import io.airlift.security.pem.PemReader;
 import io.airlift.security.pem.PemWriter;
@@ -21,10 +19,11 @@ import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.security.auth.x500.X500Principal;
 
 /** A port's certificate and key, as PEM files. Clients can trust the first. */
@@ -38,7 +37,9 @@ public record ServerCertificate(Path certificate, Path key) {
      *
      * @param hosts the names and addresses by which clients reach the server; if there are none, the machine's
      */
-    public static ServerCertificate prepare(Optional<Path> certificate, Optional<Path> key, Path folder, InetAddress bind, List<String> hosts) throws IOException {
+    public static ServerCertificate prepare(
+            Optional<Path> certificate, Optional<Path> key, Path folder, InetAddress bind, List<String> hosts)
+            throws IOException {
         try {
             if (certificate.isPresent()) {
                 ServerCertificate given =
@@ -49,7 +50,8 @@ public record ServerCertificate(Path certificate, Path key) {
             ServerCertificate own = new ServerCertificate(folder.resolve("certificate.pem"), folder.resolve("key.pem"));
             if (!Files.exists(own.certificate)
                     || !Files.exists(own.key)
-                    || !serves((X509Certificate) own.load().getCertificate(), bind, hosts)) { own.generate(bind, hosts);
+                    || !serves((X509Certificate) own.load().getCertificate(), bind, hosts)) {
+                own.generate(bind, hosts);
             }
             return own;
         } catch (GeneralSecurityException e) {
@@ -68,15 +70,17 @@ public record ServerCertificate(Path certificate, Path key) {
     }
 
     /** The first of the chain in a PEM file. */
- public static X509Certificate read(Path file) throws IOException {
- try {
- return PemReader.readCertificateChain(file.toFile()).stream().findFirst().orElseThrow(() -> new IOException(file + " holds no certificate"));
- } catch (GeneralSecurityException e) {
- throw new IOException("Cannot read %s: %s".formatted(file, e.getMessage()), e);
- }
- }
+    public static X509Certificate read(Path file) throws IOException {
+        try {
+            return PemReader.readCertificateChain(file.toFile()).stream()
+                    .findFirst()
+                    .orElseThrow(() -> new IOException(file + " holds no certificate"));
+        } catch (GeneralSecurityException e) {
+            throw new IOException("Cannot read %s: %s".formatted(file, e.getMessage()), e);
+        }
+    }
 
- public static String pem(X509Certificate certificate) throws IOException {
+    public static String pem(X509Certificate certificate) throws IOException {
         try {
             return PemWriter.writeCertificate(certificate);
         } catch (GeneralSecurityException e) {
@@ -109,8 +113,10 @@ public record ServerCertificate(Path certificate, Path key) {
     }
 
     /** A container gets another name at each start, which must not cost its clients their trust. */
-    private static boolean serves(X509Certificate certificate, InetAddress bind, List<String> hosts) throws IOException {
-        List<String> needed = hosts.isEmpty() ? List.of(bind.isAnyLocalAddress() ? hostName() : bind.getHostAddress()) : hosts;
+    private static boolean serves(X509Certificate certificate, InetAddress bind, List<String> hosts)
+            throws IOException {
+        List<String> needed =
+                hosts.isEmpty() ? List.of(bind.isAnyLocalAddress() ? hostName() : bind.getHostAddress()) : hosts;
         return certificate.getNotAfter().toInstant().isAfter(Instant.now())
                 && names(certificate).containsAll(Lists.transform(needed, ServerCertificate::canonical));
     }

@@ -1,8 +1,8 @@
 package io.o2lake.host;
-import io.o2lake.connector.OpenObservePlugin;
 
 import com.google.common.collect.Sets;
 import com.google.inject.Inject;
+import io.o2lake.connector.OpenObservePlugin;
 import io.o2lake.connector.function.TextFunctions;
 import io.o2lake.connector.function.TimeFunctions;
 import io.o2lake.format.column.OwnColumns;
@@ -196,7 +196,8 @@ public final class ShortFormRewrite implements StatementRewrite.Rewrite {
         }
         QualifiedObjectName name = MetadataUtil.createQualifiedObjectName(scope.session(), table, table.getName());
         return metadata.getCatalogInfo(scope.session(), name.catalogName())
- .filter(catalog -> catalog.connectorName().toString().equals(OpenObservePlugin.CONNECTOR_NAME)).isPresent()
+                        .filter(catalog -> catalog.connectorName().toString().equals(OpenObservePlugin.CONNECTOR_NAME))
+                        .isPresent()
                 && !name.schemaName().equals("information_schema")
                 && !metadata.isView(scope.session(), name);
     }

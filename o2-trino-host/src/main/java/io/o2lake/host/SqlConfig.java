@@ -12,8 +12,8 @@ public class SqlConfig {
     private @Nullable Path certificate;
     private @Nullable Path key;
     private int warmUpRounds = 50;
-private @Nullable Path catalogFolder;
-private @Nullable Path pluginFolder;
+    private @Nullable Path catalogFolder;
+    private @Nullable Path pluginFolder;
 
     public Optional<Path> getCertificate() {
         return Optional.ofNullable(certificate);
@@ -54,7 +54,8 @@ private @Nullable Path pluginFolder;
     }
 
     @Config("sql.catalog-dir")
-    @ConfigDescription("Folder of Trino catalog files for other lakes and systems, which only root may read unless they say so")
+    @ConfigDescription(
+            "Folder of Trino catalog files for other lakes and systems, which only root may read unless they say so")
     public SqlConfig setCatalogFolder(@Nullable Path catalogFolder) {
         this.catalogFolder = catalogFolder;
         return this;

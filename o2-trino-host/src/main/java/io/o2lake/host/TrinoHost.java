@@ -1,10 +1,4 @@
 package io.o2lake.host;
-import io.airlift.security.pem.PemWriter;
-import java.security.KeyStore;
-import java.security.cert.X509Certificate;
-import io.trino.server.ServerPluginsProvider;
-import io.trino.server.ServerPluginsProviderConfig;
-import java.security.cert.Certificate;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
@@ -14,6 +8,7 @@ import com.google.inject.Injector;
 import com.google.inject.Module;
 import com.google.inject.Provider;
 import com.google.inject.multibindings.OptionalBinder;
+import io.airlift.security.pem.PemWriter;
 import io.o2lake.catalog.Authenticator;
 import io.o2lake.connector.OpenObservePlugin;
 import io.o2lake.host.access.AccessPlugin;
@@ -24,14 +19,18 @@ import io.trino.node.InternalNode;
 import io.trino.server.PluginInstaller;
 import io.trino.server.PluginManager;
 import io.trino.server.Server;
+import io.trino.server.ServerPluginsProvider;
+import io.trino.server.ServerPluginsProviderConfig;
 import io.trino.spi.Plugin;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -47,8 +46,6 @@ public final class TrinoHost {
     /** A coordinator forgets a worker that is not announced for several times this long. */
     public static final Duration ANNOUNCEMENT_INTERVAL = Duration.ofSeconds(5);
 
-    
-
     /**
      * @param address where clients connect or, for a worker, coordinators
      * @param advertisedHost where other nodes reach this one
@@ -63,13 +60,19 @@ public final class TrinoHost {
             String advertisedHost,
             Optional<KeyStore.PrivateKeyEntry> certificate,
             String secret,
-            Path folder, OtherCatalogs catalogs, Optional<Path> plugins, Map<String, String> overrides) {}
+            Path folder,
+            OtherCatalogs catalogs,
+            Optional<Path> plugins,
+            Map<String, String> overrides) {}
 
     private final Injector injector;
 
     private final Path folder;
 
-private TrinoHost(Injector injector, Path folder) { this.injector = injector; this.folder = folder; }
+    private TrinoHost(Injector injector, Path folder) {
+        this.injector = injector;
+        this.folder = folder;
+    }
 
     /** Where other Trino nodes reach this one. */
     public URI internalUri() {
@@ -104,7 +107,10 @@ private TrinoHost(Injector injector, Path folder) { this.injector = injector; th
                 new OpenObservePlugin(
                         lake,
                         freshRows,
-                        (catalog, user) -> options.catalogs().rights(catalog, authenticator.directory().roster().principal(user))),
+                        (catalog, user) -> options.catalogs()
+                                .rights(
+                                        catalog,
+                                        authenticator.directory().roster().principal(user))),
                 access);
         AtomicReference<Provider<Injector>> injector = new AtomicReference<>();
         Module installation = binder -> {
@@ -113,11 +119,14 @@ private TrinoHost(Injector injector, Path folder) { this.injector = injector; th
             OptionalBinder.newOptionalBinder(binder, PluginManager.PluginsProvider.class)
                     .setBinding()
                     .toInstance((loader, classLoaders) -> {
- plugins.forEach(installer.get()::installPlugin);
- new ServerPluginsProvider(
-    new ServerPluginsProviderConfig().setInstalledPluginsDirs(options.plugins().stream().toList()), Runnable::run)
-   .loadPlugins(loader, classLoaders);
- });
+                        plugins.forEach(installer.get()::installPlugin);
+                        new ServerPluginsProvider(
+                                        new ServerPluginsProviderConfig()
+                                                .setInstalledPluginsDirs(options.plugins().stream()
+                                                        .toList()),
+                                        Runnable::run)
+                                .loadPlugins(loader, classLoaders);
+                    });
         };
         new Server() {
             @Override
@@ -134,10 +143,13 @@ private TrinoHost(Injector injector, Path folder) { this.injector = injector; th
         Path catalog = write(
                 folder.resolve("catalog/" + CATALOG + ".properties"),
                 Map.of("connector.name", OpenObservePlugin.CONNECTOR_NAME));
-        for (Map.Entry<String, OtherCatalogs.Entry> other : options.catalogs().byName().entrySet()) {
- write(catalog.resolveSibling(other.getKey() + ".properties"), other.getValue().properties());
- }
- Path signIn =
+        for (Map.Entry<String, OtherCatalogs.Entry> other :
+                options.catalogs().byName().entrySet()) {
+            write(
+                    catalog.resolveSibling(other.getKey() + ".properties"),
+                    other.getValue().properties());
+        }
+        Path signIn =
                 write(folder.resolve("sign-in.properties"), Map.of("password-authenticator.name", AccessPlugin.NAME));
         Path accessControl =
                 write(folder.resolve("access-control.properties"), Map.of("access-control.name", AccessPlugin.NAME));
@@ -162,7 +174,7 @@ private TrinoHost(Injector injector, Path folder) { this.injector = injector; th
         properties.put("coordinator", Boolean.toString(options.certificate().isPresent()));
         if (options.certificate().isPresent()) {
             Path keyStore = writeKeyStore(folder, options.certificate().get());
- properties.put("http-server.https.ssl-context.refresh-time", "1s");
+            properties.put("http-server.https.ssl-context.refresh-time", "1s");
             properties.put("http-server.https.enabled", "true");
             properties.put(
                     "http-server.https.port", Integer.toString(options.address().getPort()));

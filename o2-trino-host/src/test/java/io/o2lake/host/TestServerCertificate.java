@@ -56,24 +56,26 @@ final class TestServerCertificate {
     }
 
     @Test
- void testItBearsTheGivenNamesAndThenNotTheMachines() throws Exception {
- X509Certificate before = read(prepare(LOOPBACK));
- InetAddress any = InetAddress.ofLiteral("0.0.0.0");
- List<String> hosts = List.of("Logs.example.com", "*.o2.example.com", "2001:DB8:0::7");
- X509Certificate named = read(ServerCertificate.prepare(Optional.empty(), Optional.empty(), folder, any, hosts));
- assertThat(named).isNotEqualTo(before);
- assertThat(ServerCertificate.names(named))
-   .containsExactlyInAnyOrder("logs.example.com", "*.o2.example.com", "2001:db8::7", "localhost", "127.0.0.1", "::1");
- assertThat(ServerCertificate.covers(named, "sql.o2.example.com")).isTrue();
- assertThat(ServerCertificate.covers(named, "a.b.o2.example.com")).isFalse();
- assertThat(read(ServerCertificate.prepare(Optional.empty(), Optional.empty(), folder, any, hosts))).isEqualTo(named);
- }
+    void testItBearsTheGivenNamesAndThenNotTheMachines() throws Exception {
+        X509Certificate before = read(prepare(LOOPBACK));
+        InetAddress any = InetAddress.ofLiteral("0.0.0.0");
+        List<String> hosts = List.of("Logs.example.com", "*.o2.example.com", "2001:DB8:0::7");
+        X509Certificate named = read(ServerCertificate.prepare(Optional.empty(), Optional.empty(), folder, any, hosts));
+        assertThat(named).isNotEqualTo(before);
+        assertThat(ServerCertificate.names(named))
+                .containsExactlyInAnyOrder(
+                        "logs.example.com", "*.o2.example.com", "2001:db8::7", "localhost", "127.0.0.1", "::1");
+        assertThat(ServerCertificate.covers(named, "sql.o2.example.com")).isTrue();
+        assertThat(ServerCertificate.covers(named, "a.b.o2.example.com")).isFalse();
+        assertThat(read(ServerCertificate.prepare(Optional.empty(), Optional.empty(), folder, any, hosts)))
+                .isEqualTo(named);
+    }
 
- @Test
- void testItIsMadeAnewOnceExpired() throws Exception {
+    @Test
+    void testItIsMadeAnewOnceExpired() throws Exception {
         ServerCertificate own = prepare(LOOPBACK);
-ServedCertificate served = new ServedCertificate(own);
-KeyPair keys = KeyPairGenerator.getInstance("EC").generateKeyPair();
+        ServedCertificate served = new ServedCertificate(own);
+        KeyPair keys = KeyPairGenerator.getInstance("EC").generateKeyPair();
         X500Principal name = new X500Principal("CN=o2");
         Files.writeString(own.key(), PemWriter.writePrivateKey(keys.getPrivate()));
         Files.writeString(
@@ -88,8 +90,9 @@ KeyPair keys = KeyPairGenerator.getInstance("EC").generateKeyPair();
                         .addSanIpAddresses(List.of(LOOPBACK))
                         .buildSelfSigned()));
         assertThatThrownBy(() -> served.refresh(_ -> {})).hasMessageContaining("is not valid now");
- assertThat(((X509Certificate) served.current().getCertificate()).getNotAfter()).isInTheFuture();
- assertThat(read(prepare(LOOPBACK)).getNotAfter()).isInTheFuture();
+        assertThat(((X509Certificate) served.current().getCertificate()).getNotAfter())
+                .isInTheFuture();
+        assertThat(read(prepare(LOOPBACK)).getNotAfter()).isInTheFuture();
     }
 
     @Test
@@ -105,10 +108,15 @@ KeyPair keys = KeyPairGenerator.getInstance("EC").generateKeyPair();
 
     @Test
     void testTheOperatorsIsUsedAsItIs(@TempDir Path elsewhere) throws Exception {
-        ServerCertificate given = ServerCertificate.prepare(Optional.empty(), Optional.empty(), elsewhere, LOOPBACK, List.of());
+        ServerCertificate given =
+                ServerCertificate.prepare(Optional.empty(), Optional.empty(), elsewhere, LOOPBACK, List.of());
         X509Certificate before = read(given);
         ServerCertificate used = ServerCertificate.prepare(
-                Optional.of(given.certificate()), Optional.of(given.key()), folder, InetAddress.ofLiteral("192.0.2.7"), List.of());
+                Optional.of(given.certificate()),
+                Optional.of(given.key()),
+                folder,
+                InetAddress.ofLiteral("192.0.2.7"),
+                List.of());
         assertThat(used).isEqualTo(given);
         assertThat(read(used)).isEqualTo(before);
         assertThat(folder).isEmptyDirectory();
@@ -123,8 +131,8 @@ KeyPair keys = KeyPairGenerator.getInstance("EC").generateKeyPair();
                 otherKey,
                 Files.writeString(elsewhere.resolve("text.pem"), "no key"),
                 elsewhere.resolve("absent.pem"))) {
-            assertThatThrownBy(() ->
-                            ServerCertificate.prepare(Optional.of(certificate), Optional.of(key), folder, LOOPBACK, List.of()))
+            assertThatThrownBy(() -> ServerCertificate.prepare(
+                            Optional.of(certificate), Optional.of(key), folder, LOOPBACK, List.of()))
                     .isInstanceOf(IOException.class)
                     .hasMessageContaining(key.toString());
         }

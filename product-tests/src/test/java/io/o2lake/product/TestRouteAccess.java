@@ -44,7 +44,8 @@ final class TestRouteAccess {
     }
 
     private static final Map<String, Access> RULES = Map.ofEntries(
-            Map.entry("\\w+ /(healthz|livez)|GET /metrics|\\w+ (/api/:org)?/services/collector/health.*", Access.ANYONE),
+            Map.entry(
+                    "\\w+ /(healthz|livez)|GET /metrics|\\w+ (/api/:org)?/services/collector/health.*", Access.ANYONE),
             Map.entry("GET /api/organizations", Access.SIGNED_IN),
             Map.entry("(GET|PUT) /api/:org/passcode", Access.MEMBERS),
             Map.entry(

@@ -1,4 +1,7 @@
 package io.o2lake.cli.client;
+
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.net.HostAndPort;
 import io.o2lake.catalog.Organizations;
 import io.o2lake.cli.CommandException;
@@ -16,7 +19,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import static java.util.Objects.requireNonNullElse;
 
 @Command(name = "connect", description = "Prints the settings with which SQL clients reach the local server.")
 public final class ConnectCommand implements Callable<Integer> {
@@ -35,10 +37,18 @@ public final class ConnectCommand implements Callable<Integer> {
     @Parameters(arity = "0..1", paramLabel = "CLIENT", description = "${COMPLETION-CANDIDATES}.")
     private Client client = Client.ALL;
 
-    @Option(names = "--host", paramLabel = "HOST[:PORT]", description = "Where the client reaches the server, if not on this machine.", showDefaultValue = CommandLine.Help.Visibility.NEVER)
+    @Option(
+            names = "--host",
+            paramLabel = "HOST[:PORT]",
+            description = "Where the client reaches the server, if not on this machine.",
+            showDefaultValue = CommandLine.Help.Visibility.NEVER)
     private @Nullable String host;
 
-    @Option(names = "--user", paramLabel = "NAME", description = "Who signs in, if not the root user.", showDefaultValue = CommandLine.Help.Visibility.NEVER)
+    @Option(
+            names = "--user",
+            paramLabel = "NAME",
+            description = "Who signs in, if not the root user.",
+            showDefaultValue = CommandLine.Help.Visibility.NEVER)
     private @Nullable String user;
 
     @Option(names = "--org", description = "The organization whose streams need no schema before their names.")
@@ -48,14 +58,17 @@ public final class ConnectCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         LocalServer server = LocalServer.find(folder);
         ClientSettings settings = settings(server);
-        System.out.println(switch (client) {
-            case ALL -> all(settings);
-            case JDBC -> settings.jdbc();
-            case CLI -> settings.cli();
-            case PYTHON -> settings.python();
-            case GRAFANA -> settings.grafana();
-            case CERTIFICATE -> ServerCertificate.pem(ServerCertificate.read(Path.of(server.certificate()))).strip();
-        });
+        System.out.println(
+                switch (client) {
+                    case ALL -> all(settings);
+                    case JDBC -> settings.jdbc();
+                    case CLI -> settings.cli();
+                    case PYTHON -> settings.python();
+                    case GRAFANA -> settings.grafana();
+                    case CERTIFICATE ->
+                        ServerCertificate.pem(ServerCertificate.read(Path.of(server.certificate())))
+                                .strip();
+                });
         return 0;
     }
 
@@ -86,8 +99,7 @@ public final class ConnectCommand implements Callable<Integer> {
                 %s
 
                 # Grafana, as a file in provisioning/datasources
-                %s"""
-                .formatted(
+                %s""".formatted(
                         Printable.of(settings.user()),
                         ClientSettings.PASSWORD,
                         settings.certificate().isPresent()

@@ -2,7 +2,6 @@ package io.o2lake.cli.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.o2lake.cli.CommandException;
 import io.o2lake.cli.DataFolder;
 import io.o2lake.cli.LocalServer;
 import io.o2lake.host.TrinoHost;
@@ -46,7 +45,7 @@ public final class SqlCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, SQLException {
         LocalServer server = LocalServer.find(folder);
-        
+
         String sql = query.equals("-") ? new String(System.in.readAllBytes(), UTF_8) : query;
         try (Connection connection = server.connect(Map.of(
                         "schema", org, "sessionProperties", TrinoHost.CATALOG + ".allow_partial_results:" + partial));

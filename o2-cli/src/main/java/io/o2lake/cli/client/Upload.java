@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Throwables;
-import io.o2lake.catalog.PinnedCertificates;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.cli.CommandException;
 import io.o2lake.cli.LocalServer;

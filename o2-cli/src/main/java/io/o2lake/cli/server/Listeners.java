@@ -22,17 +22,23 @@ final class Listeners {
             description = "The address to listen on.")
     private InetAddress bind = InetAddress.getLoopbackAddress();
 
-    @Option(names = "--http-port", defaultValue = "${env:O2_HTTP_PORT:-5080}", paramLabel = "PORT", description = "The port for shippers, the API and metrics.")
+    @Option(
+            names = "--http-port",
+            defaultValue = "${env:O2_HTTP_PORT:-5080}",
+            paramLabel = "PORT",
+            description = "The port for shippers, the API and metrics.")
     private int httpPort;
 
     @Option(
-            names = "--grpc-port", defaultValue = "${env:O2_GRPC_PORT:-5081}",
+            names = "--grpc-port",
+            defaultValue = "${env:O2_GRPC_PORT:-5081}",
             paramLabel = "PORT",
             description = "An ingester's second port, where shippers expect gRPC.")
     private int grpcPort;
 
     @Option(
-            names = "--sql-port", defaultValue = "${env:O2_SQL_PORT:-8443}",
+            names = "--sql-port",
+            defaultValue = "${env:O2_SQL_PORT:-8443}",
             paramLabel = "PORT",
             description = "The HTTPS port for SQL clients; on a worker, the port for coordinators.")
     private int sqlPort;

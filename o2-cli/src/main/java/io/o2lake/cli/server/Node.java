@@ -1,12 +1,10 @@
 package io.o2lake.cli.server;
-import io.o2lake.catalog.PinnedCertificates;
-import io.o2lake.host.OtherCatalogs;
-import io.o2lake.host.ServedCertificate;
-import com.google.common.util.concurrent.Uninterruptibles;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.o2lake.catalog.Authenticator;
 import io.o2lake.catalog.ClusterTokens;
 import io.o2lake.catalog.Nodes;
+import io.o2lake.catalog.PinnedCertificates;
 import io.o2lake.catalog.access.Directory;
 import io.o2lake.cli.DataFolder;
 import io.o2lake.cli.LocalServer;
@@ -16,7 +14,8 @@ import io.o2lake.compactor.Compactor;
 import io.o2lake.gateway.access.AccountRoutes;
 import io.o2lake.gateway.access.OrganizationRoutes;
 import io.o2lake.gateway.streams.StreamRoutes;
-import io.o2lake.host.ServerCertificate;
+import io.o2lake.host.OtherCatalogs;
+import io.o2lake.host.ServedCertificate;
 import io.o2lake.host.TrinoHost;
 import io.o2lake.http.HttpServer;
 import io.o2lake.ingester.Ingester;
@@ -35,7 +34,6 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
-import java.security.KeyStore;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Deque;
@@ -70,14 +68,15 @@ final class Node {
     /** Returns once every role is served. The node stops when the JVM does. */
     void start(
             RootUser root,
-            Optional<ServedCertificate> certificate, Optional<ServedCertificate> httpKey,
+            Optional<ServedCertificate> certificate,
+            Optional<ServedCertificate> httpKey,
             LocalServer server)
             throws IOException {
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "shutdown"));
         ServerLog.start();
         keepNativeLibrariesInFolder();
- OtherCatalogs otherCatalogs = role.runsTrino() ? OtherCatalogs.of(settings.sql()) : OtherCatalogs.NONE;
- Lake lake = openLake();
+        OtherCatalogs otherCatalogs = role.runsTrino() ? OtherCatalogs.of(settings.sql()) : OtherCatalogs.NONE;
+        Lake lake = openLake();
         String secret = lake.catalog().lake().secret();
         ClusterTokens tokens = new ClusterTokens(secret, Clock.systemUTC());
         String host = listeners.advertisedHost(settings);
@@ -95,25 +94,26 @@ final class Node {
         Optional<Compactor> compactor = role.includes(Role.COMPACTOR)
                 ? Optional.of(keep(new Compactor(lake, settings.compactor())))
                 : Optional.empty();
-        keep(new HttpServer(listeners.http(role), httpKey.map(key -> key::current), authenticator, () -> ready, routes -> {
-            // Of two routes that match, the earlier wins, and an ingester serves /api/{org}.
-            OrganizationRoutes.register(routes, lake.catalog(), directory);
-            ingester.ifPresent(own -> {
-                IngestRoutes.register(routes, own);
-                NodeRoutes.register(routes, own, tokens);
-            });
-            compactor.ifPresent(own -> own.register(routes));
-            StreamRoutes.register(routes, lake);
+        keep(new HttpServer(
+                listeners.http(role), httpKey.map(key -> key::current), authenticator, () -> ready, routes -> {
+                    // Of two routes that match, the earlier wins, and an ingester serves /api/{org}.
+                    OrganizationRoutes.register(routes, lake.catalog(), directory);
+                    ingester.ifPresent(own -> {
+                        IngestRoutes.register(routes, own);
+                        NodeRoutes.register(routes, own, tokens);
+                    });
+                    compactor.ifPresent(own -> own.register(routes));
+                    StreamRoutes.register(routes, lake);
 
-            AccountRoutes.register(routes, lake.catalog(), directory);
-            if (role.runsTrino()) {
-                CacheMetrics.register(routes.metrics(), lake.caches());
-            }
-        }));
+                    AccountRoutes.register(routes, lake.catalog(), directory);
+                    if (role.runsTrino()) {
+                        CacheMetrics.register(routes.metrics(), lake.caches());
+                    }
+                }));
 
         // Queries read an ingester's rows over HTTP until they are published, so the ports must close after it.
- ingester.filter(started::remove).ifPresent(started::push);
- Optional<TrinoHost> trino = Optional.empty();
+        ingester.filter(started::remove).ifPresent(started::push);
+        Optional<TrinoHost> trino = Optional.empty();
         if (role.runsTrino()) {
             FreshRows remote = new RemoteFreshRows(tokens, lake.catalog().nodes()::isPinned);
             FreshRows freshRows =
@@ -124,7 +124,12 @@ final class Node {
             trino = Optional.of(TrinoHost.start(
                     new TrinoHost.Options(
                             listeners.sql(),
-                            host, certificate.map(ServedCertificate::current), secret, folder.run().resolve("trino"), otherCatalogs, settings.sql().getPluginFolder(),
+                            host,
+                            certificate.map(ServedCertificate::current),
+                            secret,
+                            folder.run().resolve("trino"),
+                            otherCatalogs,
+                            settings.sql().getPluginFolder(),
                             trinoProperties()),
                     lake,
                     freshRows,
@@ -142,18 +147,18 @@ final class Node {
         }
         server.announce(folder);
         started.push(() -> Files.deleteIfExists(folder.localServer()));
- trino.ifPresent(own -> certificate.ifPresent(served -> followRenewals("sql-certificate", served, own::serve)));
- httpKey.ifPresent(served -> followRenewals("http-certificate", served, renewed -> {
-    String fingerprint = PinnedCertificates.fingerprint(renewed.getCertificate());
-    server.withHttpFingerprint(fingerprint).announce(folder);
-    lake.catalog().nodes().pinCertificate(url, fingerprint);
- }));
- ready = true;
- }
+        trino.ifPresent(own -> certificate.ifPresent(served -> followRenewals("sql-certificate", served, own::serve)));
+        httpKey.ifPresent(served -> followRenewals("http-certificate", served, renewed -> {
+            String fingerprint = PinnedCertificates.fingerprint(renewed.getCertificate());
+            server.withHttpFingerprint(fingerprint).announce(folder);
+            lake.catalog().nodes().pinCertificate(url, fingerprint);
+        }));
+        ready = true;
+    }
 
- private void followRenewals(String task, ServedCertificate served, ServedCertificate.Listener listener) {
- keep(new Periodic(task, ServedCertificate.REFRESH_INTERVAL, () -> served.refresh(listener)));
- }
+    private void followRenewals(String task, ServedCertificate served, ServedCertificate.Listener listener) {
+        keep(new Periodic(task, ServedCertificate.REFRESH_INTERVAL, () -> served.refresh(listener)));
+    }
 
     private Map<String, String> trinoProperties() {
         Map<String, String> properties = new HashMap<>(settings.trino());
@@ -202,10 +207,11 @@ final class Node {
     private void stop() {
         boolean wasReady = ready;
         ready = false;
- if (wasReady) {
- Uninterruptibles.sleepUninterruptibly(settings.node().getShutdownDelay().toJavaTime());
- }
- boolean clean = true;
+        if (wasReady) {
+            Uninterruptibles.sleepUninterruptibly(
+                    settings.node().getShutdownDelay().toJavaTime());
+        }
+        boolean clean = true;
         for (AutoCloseable part : started) {
             try {
                 part.close();

@@ -1,9 +1,5 @@
 package io.o2lake.cli.server;
-import io.o2lake.cli.client.ClientSettings;
-import io.o2lake.host.ServedCertificate;
-import java.nio.file.Path;
 
-import com.google.common.net.UrlEscapers;
 import io.o2lake.catalog.PinnedCertificates;
 import io.o2lake.catalog.access.Tokens;
 import io.o2lake.cli.CommandException;
@@ -11,11 +7,13 @@ import io.o2lake.cli.DataFolder;
 import io.o2lake.cli.LocalServer;
 import io.o2lake.cli.ServerLog;
 import io.o2lake.cli.Settings;
+import io.o2lake.cli.client.ClientSettings;
+import io.o2lake.host.ServedCertificate;
 import io.o2lake.host.ServerCertificate;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.channels.FileLock;
-import java.security.KeyStore;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +33,11 @@ public final class StartCommand implements Callable<Integer> {
     @Mixin
     private Listeners listeners = new Listeners();
 
-    @Option(names = "--role", paramLabel = "ROLE", defaultValue = "${env:O2_ROLE:-all}", description = "What this process does: ${COMPLETION-CANDIDATES}.")
+    @Option(
+            names = "--role",
+            paramLabel = "ROLE",
+            defaultValue = "${env:O2_ROLE:-all}",
+            description = "What this process does: ${COMPLETION-CANDIDATES}.")
     private Role role = Role.ALL;
 
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Overrides a setting of etc/o2.properties.")
@@ -61,10 +63,12 @@ public final class StartCommand implements Callable<Integer> {
         }
         RootUser root = RootUser.load(System.getenv(), folder.rootPassword());
         Optional<ServedCertificate> certificate = role.includes(Role.COORDINATOR)
-                ? Optional.of(certificate(settings.sql().getCertificate(), settings.sql().getKey(), settings))
+                ? Optional.of(certificate(
+                        settings.sql().getCertificate(), settings.sql().getKey(), settings))
                 : Optional.empty();
         Optional<ServedCertificate> httpKey = settings.http().isTlsEnabled()
-                ? Optional.of(certificate(settings.http().getCertificate(), settings.http().getKey(), settings))
+                ? Optional.of(certificate(
+                        settings.http().getCertificate(), settings.http().getKey(), settings))
                 : Optional.empty();
         LocalServer server = new LocalServer(
                 ProcessHandle.current().pid(),
@@ -82,11 +86,13 @@ public final class StartCommand implements Callable<Integer> {
         return 0;
     }
 
-    private ServedCertificate certificate(Optional<Path> given, Optional<Path> key, Settings settings) throws IOException {
- return new ServedCertificate(ServerCertificate.prepare(given, key, folder.tls(), listeners.bind(), settings.node().getHostNames()));
- }
+    private ServedCertificate certificate(Optional<Path> given, Optional<Path> key, Settings settings)
+            throws IOException {
+        return new ServedCertificate(ServerCertificate.prepare(
+                given, key, folder.tls(), listeners.bind(), settings.node().getHostNames()));
+    }
 
- private String banner(LocalServer server, RootUser root) throws IOException {
+    private String banner(LocalServer server, RootUser root) throws IOException {
         StringBuilder text =
                 new StringBuilder(role == Role.ALL ? "o2 is ready.\n" : "o2 is ready as %s.\n".formatted(role));
         text.append(
@@ -94,7 +100,9 @@ public final class StartCommand implements Callable<Integer> {
                         ? "  Ingest   %s/api/default/{stream}/_json\n".formatted(server.httpUrl())
                         : "  HTTP     %s\n".formatted(server.httpUrl()));
         if (!server.jdbcUrl().isEmpty()) {
-            text.append("  JDBC     %s\n".formatted(ClientSettings.of(server, Optional.empty(), root.email(), "default").jdbc()));
+            text.append("  JDBC     %s\n"
+                    .formatted(ClientSettings.of(server, Optional.empty(), root.email(), "default")
+                            .jdbc()));
         }
         return text.append("  Sign in  as %s, with %s\n".formatted(root.email(), root.passwordSource()))
                 .toString();

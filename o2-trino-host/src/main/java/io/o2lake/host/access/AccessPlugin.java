@@ -1,11 +1,11 @@
 package io.o2lake.host.access;
-import io.o2lake.host.OtherCatalogs;
 
 import com.google.inject.Binder;
 import com.google.inject.Module;
 import com.google.inject.multibindings.Multibinder;
 import io.airlift.jaxrs.JaxrsBinder;
 import io.o2lake.catalog.Authenticator;
+import io.o2lake.host.OtherCatalogs;
 import io.trino.spi.Plugin;
 import io.trino.spi.security.PasswordAuthenticatorFactory;
 import io.trino.spi.security.SystemAccessControl;

@@ -1,5 +1,4 @@
 package io.o2lake.host.access;
-import io.o2lake.host.OtherCatalogs;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
@@ -7,6 +6,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.o2lake.catalog.access.Directory;
 import io.o2lake.catalog.access.Principal;
+import io.o2lake.host.OtherCatalogs;
 import io.o2lake.host.TrinoHost;
 import io.trino.SystemSessionProperties;
 import io.trino.spi.QueryId;
@@ -44,7 +44,7 @@ final class TenantAccessControl implements SystemAccessControl {
             SystemSessionProperties.JOIN_REORDERING_STRATEGY);
 
     private final Directory directory;
-private final OtherCatalogs others;
+    private final OtherCatalogs others;
 
     TenantAccessControl(Directory directory, OtherCatalogs others) {
         this.directory = directory;
@@ -78,16 +78,18 @@ private final OtherCatalogs others;
         return schema.equals(INFORMATION_SCHEMA)
                 || catalog.equals(SYSTEM)
                 || readsWhole(context, catalog)
-|| principalIn(catalog, context).mayReadSchema(schema);
-}
+                || principalIn(catalog, context).mayReadSchema(schema);
+    }
 
-private boolean readsWhole(SystemSecurityContext context, String catalog) {
-return others.isReadWhole(catalog) && canAccessCatalog(context, catalog);
+    private boolean readsWhole(SystemSecurityContext context, String catalog) {
+        return others.isReadWhole(catalog) && canAccessCatalog(context, catalog);
     }
 
     private boolean seesTable(SystemSecurityContext context, String catalog, SchemaTableName table) {
         Principal principal = principalIn(catalog, context);
-if (principal.isRoot() || readsWhole(context, catalog) || table.getSchemaName().equals(INFORMATION_SCHEMA)) {
+        if (principal.isRoot()
+                || readsWhole(context, catalog)
+                || table.getSchemaName().equals(INFORMATION_SCHEMA)) {
             return true;
         }
         return catalog.equals(SYSTEM)
@@ -166,7 +168,9 @@ if (principal.isRoot() || readsWhole(context, catalog) || table.getSchemaName().
 
     @Override
     public boolean canAccessCatalog(SystemSecurityContext context, String catalogName) {
-        return catalogName.equals(TrinoHost.CATALOG) || catalogName.equals(SYSTEM) || principalIn(catalogName, context).mayQuery();
+        return catalogName.equals(TrinoHost.CATALOG)
+                || catalogName.equals(SYSTEM)
+                || principalIn(catalogName, context).mayQuery();
     }
 
     @Override
