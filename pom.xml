@@ -29,6 +29,7 @@
         <module>o2-trino-host</module>
         <module>o2-cli</module>
         <module>plugin-dist</module>
+        <module>product-tests/stock-trino</module>
         <module>product-tests</module>
         <module>benchmarks</module>
     </modules>

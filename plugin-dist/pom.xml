@@ -13,7 +13,7 @@
     <description>The plugin for a stock Trino, and the server archive</description>
 
     <dependencies>
-        <!-- Only so that it is built first: each package takes its own module's dependencies. -->
+        <!-- Only so that it is built first: the server archive takes that module's own dependencies. -->
         <dependency>
             <groupId>io.o2lake</groupId>
             <artifactId>o2-cli</artifactId>
@@ -27,9 +27,9 @@
             </exclusions>
         </dependency>
         <dependency>
-            <groupId>io.trino</groupId>
-            <artifactId>trino-main</artifactId>
-            <scope>runtime</scope>
+            <groupId>io.o2lake</groupId>
+            <artifactId>trino-openobserve-connector</artifactId>
+            <version>${project.version}</version>
         </dependency>
     </dependencies>
 
@@ -70,44 +70,6 @@
                             <descriptors>
                                 <descriptor>src/main/assembly/server.xml</descriptor>
                             </descriptors>
-                        </configuration>
-                    </execution>
-                </executions>
-            </plugin>
-            <!-- What the product tests try the packages with: a stock Trino's class path, its client and a plugin of its own. -->
-            <plugin>
-                <artifactId>maven-dependency-plugin</artifactId>
-                <executions>
-                    <execution>
-                        <id>launcher-classpath</id>
-                        <phase>pre-integration-test</phase>
-                        <configuration>
-                            <outputFile>${project.build.directory}/stock/classpath</outputFile>
-                        </configuration>
-                    </execution>
-                    <execution>
-                        <id>stock-parts</id>
-                        <phase>pre-integration-test</phase>
-                        <goals>
-                            <goal>copy</goal>
-                        </goals>
-                        <configuration>
-                            <skip>${skipTests}</skip>
-                            <outputDirectory>${project.build.directory}/stock</outputDirectory>
-                            <stripVersion>true</stripVersion>
-                            <artifactItems>
-                                <artifactItem>
-                                    <groupId>io.trino</groupId>
-                                    <artifactId>trino-cli</artifactId>
-                                    <version>476</version>
-                                    <classifier>executable</classifier>
-                                </artifactItem>
-                                <artifactItem>
-                                    <groupId>io.trino</groupId>
-                                    <artifactId>trino-memory</artifactId>
-                                    <version>${trino.version}</version>
-                                </artifactItem>
-                            </artifactItems>
                         </configuration>
                     </execution>
                 </executions>

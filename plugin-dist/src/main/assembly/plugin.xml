@@ -5,32 +5,20 @@
         <format>zip</format>
     </formats>
     <baseDirectory>openobserve</baseDirectory>
-    <moduleSets>
-        <moduleSet>
-            <useAllReactorProjects>true</useAllReactorProjects>
-            <includes>
-                <include>io.o2lake:trino-openobserve-connector</include>
-            </includes>
-            <binaries>
-                <unpack>false</unpack>
-                <outputFileNameMapping>${module.groupId}_${module.artifactId}-${module.version}.jar</outputFileNameMapping>
-                <dependencySets>
-                    <dependencySet>
-                        <useProjectArtifact>false</useProjectArtifact>
-                        <outputFileNameMapping>${artifact.groupId}_${artifact.artifactId}-${artifact.baseVersion}${dashClassifier?}.jar</outputFileNameMapping>
-                        <excludes>
-                            <!-- Trino supplies these to its plugins. -->
-                            <exclude>io.trino:trino-spi</exclude>
-                            <exclude>io.airlift:slice</exclude>
-                            <exclude>com.fasterxml.jackson.core:jackson-annotations</exclude>
-                            <exclude>io.opentelemetry:opentelemetry-api</exclude>
-                            <exclude>io.opentelemetry:opentelemetry-context</exclude>
-                            <!-- Google's storage client asks for it at run time, and uses it only in its tests. -->
-                            <exclude>io.opentelemetry:opentelemetry-sdk-testing</exclude>
-                        </excludes>
-                    </dependencySet>
-                </dependencySets>
-            </binaries>
-        </moduleSet>
-    </moduleSets>
+    <dependencySets>
+        <dependencySet>
+            <useProjectArtifact>false</useProjectArtifact>
+            <outputFileNameMapping>${artifact.groupId}_${artifact.artifactId}-${artifact.baseVersion}${dashClassifier?}.jar</outputFileNameMapping>
+            <excludes>
+                <!-- Trino supplies these to its plugins. -->
+                <exclude>io.trino:trino-spi</exclude>
+                <exclude>io.airlift:slice</exclude>
+                <exclude>com.fasterxml.jackson.core:jackson-annotations</exclude>
+                <exclude>io.opentelemetry:opentelemetry-api</exclude>
+                <exclude>io.opentelemetry:opentelemetry-context</exclude>
+                <!-- Google's storage client asks for it at run time, and uses it only in its tests. -->
+                <exclude>io.opentelemetry:opentelemetry-sdk-testing</exclude>
+            </excludes>
+        </dependencySet>
+    </dependencySets>
 </assembly>
