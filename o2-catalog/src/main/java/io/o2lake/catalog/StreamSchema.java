@@ -1,4 +1,5 @@
 package io.o2lake.catalog;
+import io.o2lake.format.record.SpanColumns;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
@@ -73,7 +74,9 @@ public record StreamSchema(
      * @throws IllegalArgumentException if a pinned type could not hold what its column has
      */
     public StreamSchema with(StreamSettings changed) {
-        StreamSchema next = next(changed.pinnedTypes(), changed);
+        StreamSchema next = next(
+                changed.pinnedTypes(),
+                name.type() == StreamType.TRACES ? changed.alsoDefining(SpanColumns.TYPES.keySet()) : changed);
         changed.pinnedTypes()
                 .forEach((column, pinned) -> checkArgument(
                         changed.allows(column, requireNonNull(next.type(column))),

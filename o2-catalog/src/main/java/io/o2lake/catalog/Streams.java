@@ -1,4 +1,5 @@
 package io.o2lake.catalog;
+import io.o2lake.format.record.SpanColumns;
 
 import com.google.common.collect.ImmutableList;
 import io.airlift.json.JsonCodec;
@@ -92,7 +93,8 @@ public final class Streams {
 
     /** A stream that is in no catalog yet. */
     public static StreamSchema newStream(StreamName name) {
-        return new StreamSchema(RANDOM.nextLong(1, Long.MAX_VALUE), name, 0, Map.of(), StreamSettings.DEFAULT);
+        Map<String, ColumnType> columns = name.type() == StreamType.TRACES ? SpanColumns.TYPES : Map.of();
+        return new StreamSchema(RANDOM.nextLong(1, Long.MAX_VALUE), name, 0, columns, StreamSettings.DEFAULT);
     }
 
     /** Returns the stream that has the name, which is the given one if there was none. */

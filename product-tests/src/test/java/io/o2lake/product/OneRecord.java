@@ -1,4 +1,5 @@
 package io.o2lake.product;
+import com.google.common.primitives.Bytes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,7 +10,7 @@ import java.util.Base64;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** One record in each protocol, with its text in the column {@code log}, {@code message} or {@code body}. */
+/** One record in each protocol, with its text in the column {@code log}, {@code message}, {@code body} or {@code operation_name}. */
 enum OneRecord {
     JSON(".*/_(json|multi)", "{'log':'$text'}"),
     BULK(".*/_bulk", "{'index':{'_index':'$stream'}}\n{'log':'$text'}\n"),
@@ -20,6 +21,11 @@ enum OneRecord {
             ".*/v1/logs",
             "{'resourceLogs':[{'scopeLogs':[{'logRecords':[{'timeUnixNano':'$nanos','body':{'stringValue':'$text'}}]}]}]}"),
     GRPC(".*LogsService/Export", ""),
+    OTLP_SPAN(
+            "/api/:org(/v1)?/traces",
+            "{'resourceSpans':[{'scopeSpans':[{'spans':[{'traceId':'%s','spanId':'%s','name':'$text'}]}]}]}"
+                    .formatted("1".repeat(32), "1".repeat(16))),
+    GRPC_SPAN(".*TraceService/Export", ""),
     FIREHOSE(".*/_kinesis_firehose", "{'requestId':'1','timestamp':1,'records':[{'data':'$base64'}]}"),
     PUB_SUB(".*/_sub", "{'subscription':'s','message':{'messageId':'1','data':'$base64'}}");
 
@@ -37,17 +43,31 @@ enum OneRecord {
                 .findFirst();
     }
 
-    /** The text has at most 100 letters. */
+    boolean isGrpc() {
+        return paths.endsWith("/Export");
+    }
+
+    /** The SQL schema that the record goes to. */
+    String schema(String org) {
+        return this == OTLP_SPAN || this == GRPC_SPAN ? org + "_traces" : org;
+    }
+
     HttpRequest.Builder attach(HttpRequest.Builder request, String method, String stream, String text) {
-        return request.version(this == GRPC ? HttpClient.Version.HTTP_2 : HttpClient.Version.HTTP_1_1)
-                .header("Content-Type", this == GRPC ? "application/grpc" : "application/json")
+        return request.version(isGrpc() ? HttpClient.Version.HTTP_2 : HttpClient.Version.HTTP_1_1)
+                .header("Content-Type", isGrpc() ? "application/grpc" : "application/json")
                 .method(method, HttpRequest.BodyPublishers.ofByteArray(body(stream, text)));
     }
 
     private byte[] body(String stream, String text) {
-        if (this == GRPC) {
-            // resource_logs, scope_logs, log_records, body, string_value
-            byte[] message = field(1, field(2, field(2, field(5, field(1, text.getBytes(UTF_8))))));
+        if (isGrpc()) {
+            // A record's body and string_value, or a span's trace_id, span_id and name.
+            byte[] item = this == GRPC
+                    ? field(5, field(1, text.getBytes(UTF_8)))
+                    : Bytes.concat(
+                            field(1, "t".repeat(16).getBytes(UTF_8)),
+                            field(2, "s".repeat(8).getBytes(UTF_8)),
+                            field(5, text.getBytes(UTF_8)));
+            byte[] message = field(1, field(2, field(2, item)));
             return ByteBuffer.allocate(5 + message.length)
                     .put((byte) 0)
                     .putInt(message.length)
@@ -66,11 +86,11 @@ enum OneRecord {
                 .getBytes(UTF_8);
     }
 
-    /** For content of under 128 bytes. */
+    /** For content of under 16 kB, whose length fits a varint of two bytes. */
     private static byte[] field(int number, byte[] content) {
-        return ByteBuffer.allocate(2 + content.length)
+        return ByteBuffer.allocate(3 + content.length)
                 .put((byte) (number << 3 | 2))
-                .put((byte) content.length)
+                .put((byte) (content.length | 0x80)).put((byte) (content.length >> 7))
                 .put(content)
                 .array();
     }

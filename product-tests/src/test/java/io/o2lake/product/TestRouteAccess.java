@@ -128,7 +128,7 @@ final class TestRouteAccess {
         callAsEveryone(walked, (route, who) -> {
             OneRecord protocol = route.protocol().orElseThrow();
             boolean stranger = who == Who.OTHER_ADMIN || who == Who.OTHER_TOKEN;
-            boolean goesByCredentials = !route.pattern().contains(":org") && protocol != OneRecord.GRPC;
+            boolean goesByCredentials = !route.pattern().contains(":org") && !protocol.isGrpc();
             String org = goesByCredentials && stranger
                     ? "globex"
                     : goesByCredentials && who == Who.ROOT ? "default" : "acme";
@@ -144,7 +144,7 @@ final class TestRouteAccess {
                     assertThat(status(reply))
                             .as("%s as %s: %s", route, who, reply.body())
                             .isIn(200, 204);
-                    expected.add("%s.%s %s".formatted(org, stream, text));
+                    expected.add("%s.%s %s".formatted(protocol.schema(org), stream, text));
                 } else if (protocol == OneRecord.BULK && status(reply) == 200) {
                     assertThat(reply.body()).as("%s as %s", route, who).contains("\"status\":403");
                 } else {
@@ -184,7 +184,7 @@ final class TestRouteAccess {
             assertThat(refusal.headers().firstValueAsLong("Retry-After").orElseThrow())
                     .isGreaterThan(10);
         }
-        assertThat(server.column("SELECT count(*) FROM rationed.counted")).containsExactly((long) rate);
+        assertThat(server.column("SELECT (SELECT count(*) FROM rationed.counted) + (SELECT count(*) FROM rationed_traces.counted)")).containsExactly((long) rate);
     }
 
     private List<String> storedRecords() throws Exception {

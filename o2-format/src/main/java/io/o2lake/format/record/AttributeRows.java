@@ -54,7 +54,9 @@ final class AttributeRows {
             Attributes.Entry entry = part.get(index);
             Key parent = entry.parent == null ? root : requireNonNull(entry.parent.key);
             // Nested keys repeat their parents' names.
-            bytes += FIELD_BYTES + parent.name().length() + entry.name.length() + entry.text.length();
+            if (part.countsTowardsSize) {
+                bytes += FIELD_BYTES + parent.name().length() + entry.name.length() + entry.text.length();
+            }
             JsonFlattener.checkSize(bytes);
             Key key = hasKeys
                     ? requireNonNull(entry.key)

@@ -80,6 +80,10 @@ public final class BatchBuilder {
         return root;
     }
 
+    long arrivalMicros() {
+        return arrivalMicros;
+    }
+
     /** Counts a record that was read but not added: its keys are cached all the same, and must not pile up. */
     public void skip(int sentBytes) {
         bytesSinceRoot += sentBytes;

@@ -1,4 +1,5 @@
 package io.o2lake.format.record;
+import com.google.common.collect.Sets;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -73,6 +74,18 @@ public record StreamSettings(
     public StreamSettings withRetentionDays(int days) {
         return new StreamSettings(
                 fullTextFields, indexFields, bloomFields, partitionKeys, definedFields, pinnedTypes, days);
+    }
+
+    /** Settings under which these fields never go to {@code _all} for not being defined. */
+    public StreamSettings alsoDefining(Set<String> fields) {
+        return new StreamSettings(
+                fullTextFields,
+                indexFields,
+                bloomFields,
+                partitionKeys,
+                definedFields.isEmpty() ? definedFields : Sets.union(definedFields, fields),
+                pinnedTypes,
+                retentionDays);
     }
 
     public int retentionDaysOr(int lakeDefault) {

@@ -1,4 +1,6 @@
 package io.o2lake.ingester.protocol;
+import io.o2lake.format.record.OtlpSpans;
+import io.o2lake.catalog.StreamType;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -50,15 +52,22 @@ final class Otlp {
     static void register(Receiver receiver) {
         new Otlp(StreamType.LOGS, OtlpLogs::read, "rejectedLogRecords")
                 .register(receiver, "/api/{org}/v1/logs", "/opentelemetry.proto.collector.logs.v1.LogsService/Export");
+        Otlp traces = new Otlp(StreamType.TRACES, OtlpSpans::read, "rejectedSpans");
+        traces.register(receiver, "/api/{org}/v1/traces", "/opentelemetry.proto.collector.trace.v1.TraceService/Export");
+        traces.registerHttp(receiver, "/api/{org}/traces");
     }
 
-    private void register(Receiver receiver, String httpPath, String grpcPath) {
+    private void registerHttp(Receiver receiver, String httpPath) {
         receiver.add(
                 HttpMethod.POST,
                 httpPath,
                 "otlp-http",
                 OVER_HTTP,
                 (context, _) -> new OverHttp(context, MessageForm.of(context), Receiver.onlyStream(context)));
+        }
+
+    private void register(Receiver receiver, String httpPath, String grpcPath) {
+        registerHttp(receiver, httpPath);
         receiver.add(HttpMethod.POST, grpcPath, "otlp-grpc", OVER_GRPC, (context, _) -> {
             Grpc.checkCall(context.request().headers());
             return new OverGrpc(context, Receiver.onlyStream(context));
