@@ -16,8 +16,6 @@
                 <exclude>com.fasterxml.jackson.core:jackson-annotations</exclude>
                 <exclude>io.opentelemetry:opentelemetry-api</exclude>
                 <exclude>io.opentelemetry:opentelemetry-context</exclude>
-                <!-- Google's storage client asks for it at run time, and uses it only in its tests. -->
-                <exclude>io.opentelemetry:opentelemetry-sdk-testing</exclude>
             </excludes>
         </dependencySet>
     </dependencySets>

@@ -130,7 +130,7 @@ public record Settings(
                 lake);
     }
 
-    private static String variableName(String setting) {
+    static String variableName(String setting) {
         return "O2_" + setting.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
     }
 

@@ -1,20 +1,29 @@
 package io.o2lake.cli;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.airlift.configuration.ConfigurationMetadata;
 import io.airlift.configuration.ConfigurationMetadata.AttributeMetadata;
+import io.o2lake.connector.open.OpenedLake;
 import io.o2lake.lake.Configs;
+import io.o2lake.lake.store.Stores;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -192,5 +201,51 @@ final class TestSettings {
                         .isEqualTo(setting.getGetter().invoke(untouched));
             }
         }
+    }
+
+    /** A name counts if it stands in code and starts as some setting's does. */
+    @Test
+    void testTheManualAndTheManifestsNameOnlySettingsThatExist() throws IOException {
+        Set<String> known = new HashSet<>(Configs.names(Settings.CONFIG_CLASSES));
+        known.addAll(Configs.names(Stores.configClasses()));
+        known.addAll(OpenedLake.SETTINGS);
+        String prefixes = known.stream()
+                .filter(name -> name.contains("."))
+                .map(name -> name.substring(0, name.indexOf('.')))
+                .distinct()
+                .collect(joining("|"));
+        Pattern setting = Pattern.compile("(?m)(?:`|^|--set[= ])((?:%s)\\.[a-z0-9.-]+)[`=]".formatted(prefixes));
+        Pattern variable = Pattern.compile("\\b(O2_\\w+?)(?:_FILE)?\\b");
+        Set<String> variables = Stream.concat(
+                        known.stream(),
+                        Stream.of("java-opts", "data-dir", "bind", "role", "http-port", "grpc-port", "sql-port"))
+                .map(Settings::variableName)
+                .collect(toSet());
+
+        Path checkout = Path.of(System.getProperty("o2.checkout"));
+        List<Path> files = Stream.of(
+                        "configuration", "deployment", "operations", "access", "clients", "from-openobserve")
+                .map(page -> checkout.resolve("docs/" + page + ".md"))
+                .collect(Collectors.toCollection(ArrayList::new));
+        try (Stream<Path> docker = Files.walk(checkout.resolve("docker"))) {
+            docker.filter(file -> file.toString().matches(".*\\.(yaml|Dockerfile)"))
+                    .forEach(files::add);
+        }
+        Set<String> named = new HashSet<>();
+        for (Path file : files) {
+            String text = Files.readString(file);
+            List<String> names =
+                    setting.matcher(text).results().map(found -> found.group(1)).toList();
+            assertThat(names).as(file.toString()).isSubsetOf(known);
+            assertThat(variable.matcher(text).results().map(found -> found.group(1)))
+                    .as(file.toString())
+                    .isSubsetOf(variables);
+            named.addAll(names);
+        }
+        assertThat(named)
+                .as("those that o2.properties lacks")
+                .containsAll(OpenedLake.SETTINGS.stream()
+                        .filter(name -> name.contains("."))
+                        .toList());
     }
 }
