@@ -43,7 +43,7 @@ public final class Backup {
             "memberships",
             "streams",
             "views",
-            "inserts",
+            "statements",
             "erasures",
             "file_list",
             "staged_files",

@@ -36,6 +36,14 @@ public final class Catalog {
         return new Publications(database);
     }
 
+    public Statements statements() {
+        return new Statements(database);
+    }
+
+    public Erasures erasures() {
+        return new Erasures(database);
+    }
+
     public Removals removals() {
         return new Removals(database);
     }
@@ -64,6 +72,7 @@ public final class Catalog {
     public void expireLeases() {
         database.update("UPDATE wals SET lease_expires_at = 0 WHERE lease_expires_at > 0");
         database.update("UPDATE merge_jobs SET lease_expires_at = 0 WHERE lease_expires_at > 0");
+        database.update("UPDATE erasures SET lease_expires_at = 0 WHERE lease_expires_at > 0");
         database.update("DELETE FROM nodes");
     }
 }

@@ -48,9 +48,9 @@ public final class MergeJobs {
         String sql = """
                 UPDATE merge_jobs SET lease_holder = ?, lease_expires_at = <now> + ?
                 WHERE (stream_id, hour) = (
-                    SELECT stream_id, hour FROM merge_jobs WHERE %s AND lease_expires_at <= <now> ORDER BY due_at LIMIT 1 <skipLocked>)
+                    SELECT stream_id, hour FROM merge_jobs WHERE %s AND %s AND lease_expires_at <= <now> ORDER BY due_at LIMIT 1 <skipLocked>)
                 RETURNING stream_id, hour, revision, forced, <now> - %s
-                """.formatted(condition, QUIET_SINCE);
+                """.formatted(condition, Erasures.NONE_RUNNING, QUIET_SINCE);
         return database.find(
                         row -> new long[] {
                             row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4), row.getLong(5)
@@ -79,11 +79,11 @@ public final class MergeJobs {
                         job.holder());
     }
 
-    /** Also locks the lease until the transaction ends. */
+    /** An erasure suspends it. Also locks the lease until the transaction ends. */
     static boolean holds(Handle transaction, MergeJob job) {
         return 1
                 == transaction.execute(
-                        "UPDATE merge_jobs SET lease_holder = lease_holder" + HELD,
+                        "UPDATE merge_jobs SET lease_holder = lease_holder" + HELD + " AND " + Erasures.NONE_RUNNING,
                         job.streamId(),
                         job.hour(),
                         job.holder());

@@ -37,18 +37,28 @@ public final class Publications {
     }
 
     private static OptionalLong stage(Handle handle, long streamId, List<FileKey> keys) {
-        long ordinal = handle.select(
+        long ordinal = nextOrdinal(handle, streamId).orElseThrow();
+        record(handle, ordinal, keys, "");
+        return OptionalLong.of(ordinal);
+    }
+
+    /** Empty if the catalog does not have the stream. */
+    static Optional<Long> nextOrdinal(Handle handle, long streamId) {
+        return handle.select(
                         "UPDATE streams SET last_ordinal = <greatest>(last_ordinal + 1, <now>) WHERE id = ? RETURNING last_ordinal",
                         streamId)
-                .mapTo(long.class)
-                .one();
-        PreparedBatch batch =
-                handle.prepareBatch("INSERT INTO staged_files (object_key, staged_at, position) VALUES (?, ?, ?)");
+                .mapTo(Long.class)
+                .findOne();
+    }
+
+    /** {@code statement} is empty for a flush or a merge. */
+    static void record(Handle handle, long ordinal, List<FileKey> keys, String statement) {
+        PreparedBatch batch = handle.prepareBatch(
+                "INSERT INTO staged_files (object_key, staged_at, position, statement_id) VALUES (?, ?, ?, nullif(?, ''))");
         for (int position = 0; position < keys.size(); position++) {
-            batch.add(keys.get(position).dataKey(), ordinal, position);
+            batch.add(keys.get(position).dataKey(), ordinal, position, statement);
         }
         batch.execute();
-        return OptionalLong.of(ordinal);
     }
 
     /**
@@ -75,8 +85,7 @@ public final class Publications {
      * input is no longer live, or the clean-up has claimed the output.
      */
     public boolean swap(MergeJob job, List<LakeFile> inputs, LakeFile output) {
-        String remove = "UPDATE file_list SET " + Removals.REMOVE
-                + " WHERE stream_id = ? AND max_ts = ? AND file = ? AND NOT deleted";
+
         return database.commitIf(handle -> {
             Optional<Long> version = nextVersion(handle, job.streamId());
             version.ifPresent(next -> insert(handle, job.streamId(), next, Optional.empty(), List.of(output)));
@@ -84,19 +93,26 @@ public final class Publications {
                     && MergeJobs.holds(handle, job)
                     && unstage(handle, List.of(output))
                     && inputs.stream()
-                            .allMatch(input -> 1
-                                    == handle.execute(
-                                            remove,
-                                            version.get(),
-                                            Removals.Kind.REPLACED.name(),
-                                            job.streamId(),
-                                            input.maxMicros(),
-                                            input.key().file()));
+                            .allMatch(input ->
+                                    remove(handle, job.streamId(), version.get(), Removals.Kind.REPLACED, input));
         });
     }
 
+    /** False if the file is no longer live. */
+    static boolean remove(Handle handle, long streamId, long version, Removals.Kind kind, LakeFile file) {
+        return 1
+                == handle.execute(
+                        "UPDATE file_list SET " + Removals.REMOVE
+                                + " WHERE stream_id = ? AND max_ts = ? AND file = ? AND NOT deleted",
+                        version,
+                        kind.name(),
+                        streamId,
+                        file.maxMicros(),
+                        file.key().file());
+    }
+
     /** An abandoned upload has the time 0. */
-    private static boolean unstage(Handle handle, List<LakeFile> files) {
+    static boolean unstage(Handle handle, List<LakeFile> files) {
         return files.stream()
                 .allMatch(file -> 1
                         == handle.execute(
@@ -146,7 +162,7 @@ public final class Publications {
     }
 
     /**
-     * Claims uploads that were staged longer ago than the timeout; none of them can be published after this. They come
+     * Claims uploads that were staged longer ago than the timeout, as was the last of their statement; none of them can be published after this. They come
      * in the reverse order of their writing, in which they must be deleted.
      */
     public List<FileKey> claimAbandoned(Duration timeout, int limit) {
@@ -154,8 +170,10 @@ public final class Publications {
         database.update("""
                 UPDATE staged_files SET claimed = TRUE WHERE object_key IN (
                     SELECT object_key FROM staged_files WHERE NOT claimed AND staged_at <= <now> - ?
+                    AND NOT EXISTS (SELECT 1 FROM statements s WHERE s.id = statement_id AND staged_at > 0 AND s.touched_at > <now> - ?)
+
                     ORDER BY position, object_key <forUpdate>)
-                """, Database.micros(timeout));
+                """, Database.micros(timeout), Database.micros(timeout));
         return database.list(
                 row -> FileKey.parse(row.getString(1)).orElseThrow(),
                 "SELECT object_key FROM staged_files WHERE claimed ORDER BY staged_at, position DESC LIMIT ?",

@@ -54,6 +54,9 @@ class TestBackup extends OnBothDatabases {
                         new AccountChange(null, StreamPatterns.of(List.of("app*")), null, null, null, false))
                 .token()
                 .orElseThrow();
+        catalog.views().create(new StreamName("default", "view"), "{}", false);
+        catalog.statements().stage("insert", app.id(), List.of(file(app, 1).key()));
+        catalog.erasures().begin(app, new Erasures.Request("root", "query", "DELETE FROM app"), LONG);
         catalog.organizations().setQuota("acme", 5_000_000_000L);
         catalog.nodes().join(new Nodes.Node("n", "worker", "http://127.0.0.1:1", ""), LONG);
         assertThat(lake.database.list(

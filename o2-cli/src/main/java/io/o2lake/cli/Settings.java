@@ -13,6 +13,7 @@ import io.o2lake.catalog.CatalogConfig;
 import io.o2lake.catalog.Database;
 import io.o2lake.compactor.CompactorConfig;
 import io.o2lake.host.SqlConfig;
+import io.o2lake.host.WorkloadConfig;
 import io.o2lake.http.HttpConfig;
 import io.o2lake.ingester.IngesterConfig;
 import io.o2lake.lake.Configs;
@@ -44,6 +45,7 @@ public record Settings(
         CacheConfig cache,
         HttpConfig http,
         SqlConfig sql,
+        WorkloadConfig workloads,
         NodeConfig node) {
     static final List<Class<?>> CONFIG_CLASSES = List.of(
             CatalogConfig.class,
@@ -53,6 +55,7 @@ public record Settings(
             CacheConfig.class,
             HttpConfig.class,
             SqlConfig.class,
+            WorkloadConfig.class,
             NodeConfig.class);
 
     private static final String TRINO_PREFIX = "trino.";
@@ -106,6 +109,7 @@ public record Settings(
                     factory.build(CacheConfig.class),
                     factory.build(HttpConfig.class),
                     factory.build(SqlConfig.class),
+                    factory.build(WorkloadConfig.class),
                     factory.build(NodeConfig.class));
         } catch (ConfigurationException e) {
             throw new CommandException(Configs.describe(e));

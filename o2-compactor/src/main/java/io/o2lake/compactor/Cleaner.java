@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import io.o2lake.catalog.FileKey;
 import io.o2lake.catalog.Removals;
 import io.o2lake.lake.Lake;
+import io.o2lake.lake.publish.Insertion;
 import io.o2lake.lake.recovery.Descriptions;
 import java.io.IOException;
 import java.time.Duration;
@@ -40,6 +41,10 @@ final class Cleaner {
         expiredFiles.add(removals.expireBySize());
         try {
             new Descriptions(lake).catchUp();
+            for (String statement :
+                    lake.catalog().statements().over(config.getUploadTimeout().toJavaTime())) {
+                Insertion.forget(lake, statement);
+            }
             inBatches(() -> removals.unmarked(BATCH), this::mark);
         } finally {
             // Deleting goes on when writing fails, as on a full disk.

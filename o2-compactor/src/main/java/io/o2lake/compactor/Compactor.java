@@ -130,7 +130,7 @@ public final class Compactor implements AutoCloseable {
                 Merge.Outcome outcome = new Merge(lake, job, () -> stopping).run(inputs);
                 if (outcome == Merge.Outcome.LEASE_LOST) {
                     throw new IOException(
-                            "a merge was refused: another compactor has its hour, or its upload timed out");
+                            "a merge was refused: another compactor or a DELETE has its hour, or its upload timed out");
                 }
                 if (outcome == Merge.Outcome.SWAPPED) {
                     merges.increment();

@@ -170,10 +170,20 @@ public final class Ingester implements FreshRows, Closeable {
 
     @Override
     public Reply read(Watermark after, int schemaVersion) throws IOException {
-        if (!after.walId().equals(walId())) {
+        checkOwn(after);
+        return memtable.stream(after.streamId()).read(after.publishedThrough(), schemaVersion);
+    }
+
+    @Override
+    public void publish(Watermark of) throws IOException {
+        checkOwn(of);
+        flush();
+    }
+
+    private void checkOwn(Watermark watermark) throws IOException {
+        if (!watermark.walId().equals(walId())) {
             throw new IOException("that WAL is not in its data folder");
         }
-        return memtable.stream(after.streamId()).read(after.publishedThrough(), schemaVersion);
     }
 
     public void export(Metrics metrics) {

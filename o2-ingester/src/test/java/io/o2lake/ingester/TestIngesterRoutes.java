@@ -173,11 +173,19 @@ class TestIngesterRoutes extends IngesterFixture {
         FreshRows remote = new RemoteFreshRows(TOKENS);
         for (int flushAtPage : List.of(-1, 1)) {
             AtomicInteger pages = new AtomicInteger();
-            List<String> rows = lake.column(snapshot, "n", new Filter.And(List.of()), (after, version) -> {
-                if (pages.getAndIncrement() == flushAtPage) {
-                    lake.flush();
+            List<String> rows = lake.column(snapshot, "n", new Filter.And(List.of()), new FreshRows() {
+                @Override
+                public Reply read(Watermark after, int version) throws IOException {
+                    if (pages.getAndIncrement() == flushAtPage) {
+                        publish(after);
+                    }
+                    return remote.read(served(after), version);
                 }
-                return remote.read(served(after), version);
+
+                @Override
+                public void publish(Watermark of) throws IOException {
+                    remote.publish(served(of));
+                }
             });
             assertThat(rows)
                     .isEqualTo(

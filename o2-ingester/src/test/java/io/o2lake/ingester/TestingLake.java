@@ -202,6 +202,11 @@ public final class TestingLake implements FreshRows, AutoCloseable {
     }
 
     @Override
+    public void publish(Watermark of) throws IOException {
+        ingester.publish(of);
+    }
+
+    @Override
     public void close() {
         crash();
         database.close();

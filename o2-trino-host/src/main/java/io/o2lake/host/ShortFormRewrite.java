@@ -21,6 +21,7 @@ import io.trino.sql.tree.AliasedRelation;
 import io.trino.sql.tree.CallArgument;
 import io.trino.sql.tree.CreateMaterializedView;
 import io.trino.sql.tree.CreateView;
+import io.trino.sql.tree.Delete;
 import io.trino.sql.tree.DereferenceExpression;
 import io.trino.sql.tree.ExplainAnalyze;
 import io.trino.sql.tree.Expression;
@@ -90,6 +91,13 @@ public final class ShortFormRewrite implements StatementRewrite.Rewrite {
             visit(statement, new Scope(session, Set.of(), Optional.empty()));
             return new ExplainAnalyze(explain.getLocation().orElseThrow(), explain.getStatement(), true);
         }
+        if (statement instanceof CreateView view
+                && view.getSecurity().equals(Optional.of(CreateView.Security.DEFINER))) {
+            throw SemanticExceptions.semanticException(
+                    StandardErrorCode.NOT_SUPPORTED,
+                    view,
+                    "A view runs with the rights of whoever queries it: leave out SECURITY DEFINER");
+        }
         if (statement instanceof CreateView || statement instanceof CreateMaterializedView) {
             refuseInView(statement);
         }
@@ -137,6 +145,7 @@ public final class ShortFormRewrite implements StatementRewrite.Rewrite {
         Scope scope = switch (node) {
             case Query query -> visitWith(query, outer.from(Optional.empty()));
             case QuerySpecification select -> outer.from(select.getFrom());
+            case Delete delete -> outer.from(Optional.of(delete.getTable()));
             default -> outer;
         };
         if (node instanceof FunctionCall call && lacksText(call)) {

@@ -14,14 +14,18 @@ import io.o2lake.connector.OpenObservePlugin;
 import io.o2lake.host.access.AccessPlugin;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshRows;
+import io.trino.dispatcher.DispatchManager;
+import io.trino.execution.resourcegroups.InternalResourceGroupManager;
 import io.trino.node.AnnounceNodeInventory;
 import io.trino.node.InternalNode;
+import io.trino.server.BasicQueryInfo;
 import io.trino.server.PluginInstaller;
 import io.trino.server.PluginManager;
 import io.trino.server.Server;
 import io.trino.server.ServerPluginsProvider;
 import io.trino.server.ServerPluginsProviderConfig;
 import io.trino.spi.Plugin;
+import io.trino.spi.QueryId;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -63,6 +67,7 @@ public final class TrinoHost {
             Path folder,
             OtherCatalogs catalogs,
             Optional<Path> plugins,
+            WorkloadConfig workloads,
             Map<String, String> overrides) {}
 
     private final Injector injector;
@@ -103,6 +108,7 @@ public final class TrinoHost {
         System.setProperty("config", writeConfiguration(options).toString());
         // The plugins share our class loader, and with it the one copy of SQLite that a process may have.
         AccessPlugin access = new AccessPlugin(authenticator, options.catalogs());
+        AtomicReference<Provider<Injector>> injector = new AtomicReference<>();
         List<Plugin> plugins = List.of(
                 new OpenObservePlugin(
                         lake,
@@ -110,9 +116,10 @@ public final class TrinoHost {
                         (catalog, user) -> options.catalogs()
                                 .rights(
                                         catalog,
-                                        authenticator.directory().roster().principal(user))),
+                                        authenticator.directory().roster().principal(user)),
+                        queryId -> statement(requireNonNull(injector.get()).get(), queryId)),
                 access);
-        AtomicReference<Provider<Injector>> injector = new AtomicReference<>();
+
         Module installation = binder -> {
             injector.set(binder.getProvider(Injector.class));
             Provider<PluginInstaller> installer = binder.getProvider(PluginInstaller.class);
@@ -120,6 +127,11 @@ public final class TrinoHost {
                     .setBinding()
                     .toInstance((loader, classLoaders) -> {
                         plugins.forEach(installer.get()::installPlugin);
+                        if (options.certificate().isPresent()) {
+                            admitBy(
+                                    new Workloads(options.workloads(), authenticator.directory()),
+                                    requireNonNull(injector.get()).get());
+                        }
                         new ServerPluginsProvider(
                                         new ServerPluginsProviderConfig()
                                                 .setInstalledPluginsDirs(options.plugins().stream()
@@ -135,6 +147,18 @@ public final class TrinoHost {
             }
         }.start(OpenObservePlugin.TRINO_VERSION);
         return new TrinoHost(requireNonNull(injector.get()).get(), options.folder());
+    }
+
+    private static String statement(Injector injector, String queryId) {
+        BasicQueryInfo query = injector.getInstance(DispatchManager.class).getQueryInfo(QueryId.valueOf(queryId));
+        return query.getPreparedQuery().map(prepared -> prepared + ";\n").orElse("") + query.getQuery();
+    }
+
+    /** Trino would read the choice only from a file in the working folder. */
+    private static void admitBy(Workloads workloads, Injector injector) {
+        InternalResourceGroupManager<?> groups = injector.getInstance(InternalResourceGroupManager.class);
+        groups.addConfigurationManagerFactory(workloads);
+        groups.setConfigurationManager(workloads.getName(), Map.of());
     }
 
     private static Path writeConfiguration(Options options) throws IOException {

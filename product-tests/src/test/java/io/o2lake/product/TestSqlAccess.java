@@ -59,6 +59,19 @@ final class TestSqlAccess {
             "CREATE SCHEMA $schema",
             "DROP SCHEMA $schema CASCADE");
 
+    /** In an order in which they succeed. */
+    private static final List<String> CHANGES = List.of(
+            "CREATE TABLE $schema.$table_2 AS SELECT 1 n",
+            "INSERT INTO $schema.$table_2 (n) VALUES 2",
+            "ALTER TABLE $schema.$table_2 ADD COLUMN m bigint",
+            "ALTER TABLE $schema.$table_2 SET PROPERTIES data_retention = 1",
+            "CREATE VIEW $schema.$table_3 AS TABLE $schema.$table_2",
+            "COMMENT ON VIEW $schema.$table_3 IS 'x'",
+            "ALTER VIEW $schema.$table_3 REFRESH",
+            "ALTER VIEW $schema.$table_3 RENAME TO $schema.$table_4",
+            "DROP VIEW $schema.$table_4",
+            "DROP TABLE $schema.$table_2");
+
     private final ServerProcess server;
     private final Tenants tenants;
     private final Map<Who, Connection> connections = new EnumMap<>(Who.class);
@@ -181,13 +194,60 @@ final class TestSqlAccess {
     }
 
     @Test
-    void testSqlChangesNothing() {
-        for (String statement : OTHER_USES.subList(2, OTHER_USES.size())) {
-            assertThat(outcome(Who.ADMIN, about("acme.salaries", statement)))
+    void testAViewerChangesNothing() {
+        for (String statement :
+                Stream.concat(OTHER_USES.stream().skip(2), CHANGES.stream()).toList()) {
+            assertThat(outcome(Who.VIEWER, about("acme.salaries", statement)))
                     .as(statement)
                     .startsWith("error");
         }
         assertThat(outcome(Who.ADMIN, "SELECT count(*) FROM acme.salaries")).isEqualTo("rows [[1]]");
+    }
+
+    @Test
+    void testAnEditorChangesTheirOwnStreams() {
+        for (String change : CHANGES) {
+            for (Who who : List.of(Who.VIEWER, Who.OTHER_ADMIN)) {
+                assertThat(outcome(who, about("acme.app", change)))
+                        .as("%s: %s", who, change)
+                        .startsWith("error");
+            }
+            assertThat(outcome(Who.LIMITED, about("acme.other", change)))
+                    .as(change)
+                    .startsWith("error");
+            assertThat(outcome(Who.LIMITED, about("acme.app", change)))
+                    .as(change)
+                    .isEqualTo("done");
+        }
+    }
+
+    @Test
+    void testAViewShowsNobodyMore() {
+        String view = "CREATE VIEW acme.app_pay %s AS SELECT count(*) n FROM acme.salaries";
+        assertThat(outcome(Who.ADMIN, view.formatted("SECURITY DEFINER"))).contains("leave out SECURITY DEFINER");
+        assertThat(outcome(Who.ADMIN, view.formatted(""))).isEqualTo("done");
+        assertThat(outcome(Who.VIEWER, "TABLE acme.app_pay")).isEqualTo("rows [[1]]");
+        assertThat(outcome(Who.LIMITED, "TABLE acme.app_pay")).contains("does not exist");
+        assertThat(outcome(Who.ADMIN, "DROP VIEW acme.app_pay")).isEqualTo("done");
+    }
+
+    @Test
+    void testOnlyAdminsEraseAndSeeWhoDid() throws Exception {
+        tenants.call(
+                tenants.login(Who.ROOT),
+                "POST",
+                "/api/acme/app_people/_json",
+                "[{'log':'ann signs in'},{'log':'bo too'}]");
+        String erasure = "DELETE FROM acme.app_people WHERE match_all('ann')";
+        String trail = "SELECT account, stream, records, statement FROM acme.\"$erasures\"";
+        for (Who who : List.of(Who.VIEWER, Who.EDITOR, Who.OTHER_ADMIN)) {
+            assertThat(outcome(who, erasure)).containsPattern("may not administer|does not exist");
+            assertThat(outcome(who, trail)).contains("does not exist");
+        }
+        assertThat(outcome(Who.ADMIN, erasure)).isEqualTo("done");
+        assertThat(outcome(Who.VIEWER, "SELECT log FROM acme.app_people")).isEqualTo("rows [[bo too]]");
+        assertThat(outcome(Who.ADMIN, "DROP TABLE acme.app_people")).isEqualTo("done");
+        assertThat(outcome(Who.ADMIN, trail)).isEqualTo("rows [[admin, app_people, 1, %s]]".formatted(erasure));
     }
 
     @Test

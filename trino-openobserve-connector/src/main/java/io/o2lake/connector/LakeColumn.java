@@ -10,7 +10,10 @@ import io.trino.spi.block.Block;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.predicate.Domain;
+import io.trino.spi.type.BigintType;
+import io.trino.spi.type.RowType;
 import io.trino.spi.type.Type;
+import io.trino.spi.type.VarcharType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -88,6 +91,34 @@ public sealed interface LakeColumn extends ColumnHandle {
         @Override
         public String toString() {
             return equals(TIMESTAMP) ? OwnColumns.TIMESTAMP : function.toString();
+        }
+    }
+
+    /** Names a row to a DELETE. No statement can refer to it. */
+    record Place() implements Source {
+        @Override
+        public Column column() {
+            return Column.PLACE;
+        }
+
+        @Override
+        public Type type() {
+            return RowType.anonymousRow(VarcharType.VARCHAR, BigintType.BIGINT);
+        }
+
+        @Override
+        public Domain toStored(Domain domain) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public GroupKey asKey() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public String toString() {
+            return Column.PLACE.name();
         }
     }
 

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.o2lake.catalog.access.Principal;
 import io.o2lake.lake.Lake;
+import io.o2lake.lake.Periodic;
 import io.o2lake.lake.fresh.FreshRows;
 import io.o2lake.lake.scan.ScanThreads;
 import io.trino.spi.NodeManager;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorNodePartitioningProvider;
+import io.trino.spi.connector.ConnectorPageSinkProvider;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitManager;
@@ -19,16 +21,21 @@ import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.transaction.IsolationLevel;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 final class LakeConnector implements Connector {
     static final String ALLOW_PARTIAL_RESULTS = "allow_partial_results";
     static final String USE_RESULT_CACHE = "use_result_cache";
+
+    private static final Duration MAX_CACHED_AGE = Duration.ofDays(1);
 
     /** Each query takes its own snapshots; a transaction only finds its query's plans again. */
     public record Transaction(UUID id) implements ConnectorTransactionHandle {}
@@ -37,8 +44,10 @@ final class LakeConnector implements Connector {
     private final Lake lake;
     private final FreshRows freshRows;
     private final Function<String, Principal> principals;
+    private final UnaryOperator<String> statements;
     private final NodeManager nodes;
     private final ScanThreads threads;
+    private final Periodic cacheExpiry;
     private final Runnable closeLake;
     private final Map<ConnectorTransactionHandle, LakeMetadata> transactions = new ConcurrentHashMap<>();
 
@@ -47,8 +56,10 @@ final class LakeConnector implements Connector {
             Lake lake,
             FreshRows freshRows,
             Function<String, Principal> principals,
+            UnaryOperator<String> statements,
             NodeManager nodes,
             Runnable closeLake) {
+        this.statements = statements;
         this.closeLake = closeLake;
         this.catalogName = catalogName;
         this.principals = principals;
@@ -56,6 +67,10 @@ final class LakeConnector implements Connector {
         this.freshRows = freshRows;
         this.nodes = nodes;
         this.threads = new ScanThreads(lake.store());
+        this.cacheExpiry = new Periodic(
+                "cache-expiry",
+                Duration.ofMinutes(10),
+                () -> lake.caches().bytes().dropOlderThan(MAX_CACHED_AGE));
     }
 
     @Override
@@ -68,18 +83,24 @@ final class LakeConnector implements Connector {
                         catalogName,
                         lake,
                         principals,
+                        new Writes(lake, freshRows, statements),
                         Math.max(1, nodes.getWorkerNodes().size())));
         return transaction;
     }
 
     @Override
     public void commit(ConnectorTransactionHandle transaction) {
-        transactions.remove(transaction);
+        end(transaction);
     }
 
     @Override
     public void rollback(ConnectorTransactionHandle transaction) {
-        transactions.remove(transaction);
+        end(transaction);
+    }
+
+    private void end(ConnectorTransactionHandle transaction) {
+        Optional.ofNullable(transactions.remove(transaction))
+                .ifPresent(metadata -> metadata.writes().end());
     }
 
     @Override
@@ -97,7 +118,7 @@ final class LakeConnector implements Connector {
                     ConnectorTableHandle table,
                     Set<ColumnHandle> dynamicFilterColumns,
                     Constraint constraint) {
-                return getMetadata(session, transaction).splits((LakeTable) table);
+                return getMetadata(session, transaction).splits(session, (LakeTable) table);
             }
         };
     }
@@ -105,6 +126,11 @@ final class LakeConnector implements Connector {
     @Override
     public ConnectorPageSourceProvider getPageSourceProvider() {
         return new LakePageSource.Factory(lake, freshRows, threads);
+    }
+
+    @Override
+    public ConnectorPageSinkProvider getPageSinkProvider() {
+        return new LakeSinks(lake);
     }
 
     @Override
@@ -135,6 +161,7 @@ final class LakeConnector implements Connector {
     @Override
     public void shutdown() {
         threads.close();
+        cacheExpiry.close();
         closeLake.run();
     }
 }

@@ -4,6 +4,8 @@ import io.o2lake.catalog.CatalogException;
 import io.o2lake.catalog.LimitExceededException;
 import io.o2lake.catalog.SnapshotExpiredException;
 import io.o2lake.format.UnreadableDataException;
+import io.o2lake.lake.erase.ErasureConflictException;
+import io.o2lake.lake.publish.DamagedInputException;
 import io.o2lake.lake.scan.IngesterUnreachableException;
 import io.trino.spi.ErrorCode;
 import io.trino.spi.ErrorCodeSupplier;
@@ -79,7 +81,9 @@ public enum LakeErrorCode implements ErrorCodeSupplier {
                                     OpenObservePlugin.CONNECTOR_NAME,
                                     LakeConnector.ALLOW_PARTIAL_RESULTS),
                     e);
-        } catch (UnreadableDataException e) {
+        } catch (ErasureConflictException e) {
+            throw new TrinoException(StandardErrorCode.TRANSACTION_CONFLICT, e.getMessage(), e);
+        } catch (UnreadableDataException | DamagedInputException e) {
             throw new TrinoException(O2_UNREADABLE_FILE, e.getMessage(), e);
         } catch (IOException e) {
             throw new TrinoException(O2_STORE_UNAVAILABLE, e.getMessage(), e);

@@ -62,7 +62,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Schemas are organizations and tables are streams. One instance serves one transaction. */
-final class LakeMetadata implements ViewMetadata, StreamMetadata {
+final class LakeMetadata implements ViewMetadata, WriteMetadata {
     private static final int MAX_TOP_ROWS = 100_000;
 
     private final String catalogName;
@@ -71,11 +71,13 @@ final class LakeMetadata implements ViewMetadata, StreamMetadata {
     private final Streams streams;
     private final ScanPlans plans;
     private final Function<String, Principal> principals;
+    private final Writes writes;
     private final int nodeCount;
     // A query that names a stream twice sees one snapshot; the transaction's next query sees a new one.
     private final Map<SchemaTableName, Optional<Snapshot>> snapshots = new ConcurrentHashMap<>();
 
-    LakeMetadata(String catalogName, Lake lake, Function<String, Principal> principals, int nodeCount) {
+    LakeMetadata(String catalogName, Lake lake, Function<String, Principal> principals, Writes writes, int nodeCount) {
+        this.writes = writes;
         this.catalogName = catalogName;
         this.lake = lake;
         this.principals = principals;
@@ -106,8 +108,18 @@ final class LakeMetadata implements ViewMetadata, StreamMetadata {
                 name, _ -> coded(() -> streams.snapshot(name.getSchemaName(), name.getTableName())));
     }
 
-    ConnectorSplitSource splits(LakeTable table) {
-        return new LakeSplitSource(table, plans, nodeCount);
+    @Override
+    public Writes writes() {
+        return writes;
+    }
+
+    ConnectorSplitSource splits(ConnectorSession session, LakeTable table) {
+        return new LakeSplitSource(
+                table.erasing()
+                        ? table.at(writes.erasure(session, table.snapshot()).snapshot())
+                        : table,
+                plans,
+                nodeCount);
     }
 
     @Override
@@ -208,6 +220,9 @@ final class LakeMetadata implements ViewMetadata, StreamMetadata {
 
     @Override
     public Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName name) {
+        if (name.getTableName().equals(ErasuresTable.NAME)) {
+            return ErasuresTable.find(catalog, name, principal(session));
+        }
         return sees(session, name) ? FileTables.find(catalog, name) : Optional.empty();
     }
 

@@ -23,19 +23,21 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * A snapshot of a stream, with what the planner has pushed into its scan. At most one of the last three is set.
+ * A snapshot of a stream, with what the planner has pushed into its scan. At most one of limit, top and aggregation is set.
  *
  * @param limit how many rows are enough from each split
+ * @param erasing whether a DELETE is to remove the rows
  */
 public record LakeTable(
         Snapshot snapshot,
         Filter.And conditions,
         OptionalLong limit,
         Optional<Top> top,
-        Optional<Aggregation> aggregation)
+        Optional<Aggregation> aggregation,
+        boolean erasing)
         implements ConnectorTableHandle {
     LakeTable(Snapshot snapshot) {
-        this(snapshot, Filter.all(), OptionalLong.empty(), Optional.empty(), Optional.empty());
+        this(snapshot, Filter.all(), OptionalLong.empty(), Optional.empty(), Optional.empty(), false);
     }
 
     /** Whether it still gives every row that passes, so that more can be pushed into it. */
@@ -76,7 +78,7 @@ public record LakeTable(
                         byColumn.entrySet().stream().map(entry -> new Filter.In(entry.getKey(), entry.getValue())),
                         others.stream())
                 .toList();
-        return new LakeTable(snapshot, new Filter.And(operands), limit, top, aggregation);
+        return new LakeTable(snapshot, new Filter.And(operands), limit, top, aggregation, erasing);
     }
 
     /** A join tests its rows again, so its filter is applied only where that spares work and changes no result. */
@@ -85,15 +87,23 @@ public record LakeTable(
     }
 
     LakeTable limited(long rows) {
-        return new LakeTable(snapshot, conditions, OptionalLong.of(rows), top, aggregation);
+        return new LakeTable(snapshot, conditions, OptionalLong.of(rows), top, aggregation, erasing);
     }
 
     LakeTable first(Top rows) {
-        return new LakeTable(snapshot, conditions, limit, Optional.of(rows), aggregation);
+        return new LakeTable(snapshot, conditions, limit, Optional.of(rows), aggregation, erasing);
     }
 
     LakeTable grouped(Aggregation groups) {
-        return new LakeTable(snapshot, conditions, limit, top, Optional.of(groups));
+        return new LakeTable(snapshot, conditions, limit, top, Optional.of(groups), erasing);
+    }
+
+    LakeTable forErasure() {
+        return new LakeTable(snapshot, conditions, limit, top, aggregation, true);
+    }
+
+    LakeTable at(Snapshot other) {
+        return new LakeTable(other, conditions, limit, top, aggregation, erasing);
     }
 
     @Override

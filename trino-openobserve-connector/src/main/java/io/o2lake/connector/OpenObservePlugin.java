@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * The connector and its functions. To a user, the streams that they may not read do not exist: Trino's own denial would
@@ -35,7 +36,10 @@ public final class OpenObservePlugin implements Plugin {
         Principal of(String catalog, String user);
     }
 
-    private record Host(Lake lake, FreshRows freshRows, Rights rights) {}
+    private record Host(Lake lake, FreshRows freshRows, Rights rights, UnaryOperator<String> statements) {}
+
+    // Trino tells a plugin only a query's id.
+    private static final UnaryOperator<String> UNKNOWN_STATEMENTS = _ -> "";
 
     private final Optional<Host> host;
 
@@ -46,16 +50,15 @@ public final class OpenObservePlugin implements Plugin {
 
     /** Shows every stream, and leaves it to the engine's access control who may read them. */
     public OpenObservePlugin(Lake lake, FreshRows freshRows) {
-        this(lake, freshRows, (_, user) -> Principal.root(user));
+        this(lake, freshRows, (_, user) -> Principal.root(user), UNKNOWN_STATEMENTS);
     }
 
-    public OpenObservePlugin(Lake lake, FreshRows freshRows, Function<String, Principal> principals) {
-        this(lake, freshRows, (_, user) -> principals.apply(user));
-    }
-
-    /** In a process that has a lake open, which a catalog without settings shows. The rights hold for other lakes too. */
-    public OpenObservePlugin(Lake lake, FreshRows freshRows, Rights rights) {
-        this.host = Optional.of(new Host(lake, freshRows, rights));
+    /** In a process that has a lake open, which a catalog without settings shows. The rights hold for other lakes too.
+     *
+     * @param statements gives a running query's SQL by its id, for the audit trail
+     */
+    public OpenObservePlugin(Lake lake, FreshRows freshRows, Rights rights, UnaryOperator<String> statements) {
+        this.host = Optional.of(new Host(lake, freshRows, rights, statements));
     }
 
     @Override
@@ -76,12 +79,14 @@ public final class OpenObservePlugin implements Plugin {
     private Connector connect(String catalog, Map<String, String> config, ConnectorContext context) {
         Optional<Function<String, Principal>> hosted =
                 host.map(own -> user -> own.rights().of(catalog, user));
+        UnaryOperator<String> statements = host.map(Host::statements).orElse(UNKNOWN_STATEMENTS);
         if (host.isPresent() && config.isEmpty()) {
             return new LakeConnector(
                     catalog,
                     host.get().lake(),
                     host.get().freshRows(),
                     hosted.orElseThrow(),
+                    statements,
                     context.getNodeManager(),
                     () -> {});
         }
@@ -97,6 +102,7 @@ public final class OpenObservePlugin implements Plugin {
                 opened.lake(),
                 opened.freshRows(),
                 hosted.orElse(opened::principal),
+                statements,
                 context.getNodeManager(),
                 opened::close);
     }

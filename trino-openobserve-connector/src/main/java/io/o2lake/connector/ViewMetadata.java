@@ -1,6 +1,7 @@
 package io.o2lake.connector;
 
 import static io.o2lake.connector.LakeErrorCode.coded;
+import static java.util.stream.Collectors.joining;
 
 import io.airlift.json.JsonCodec;
 import io.o2lake.catalog.Json;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Views, which always run with the rights of whoever queries them. So none shows anybody a stream that is closed to
@@ -27,6 +29,9 @@ interface ViewMetadata extends MetadataPart {
 
     /** Stands for the lake's own catalog, which each Trino may name in its own way. */
     String OWN_CATALOG = "";
+
+    /** A star in an outermost select list, or what may stand for one, as Trino formats a view's query. */
+    Pattern ALL_COLUMNS = Pattern.compile("(?m)^(SELECT( DISTINCT)? |  |, )(\\S.*\\.)?\\*$|^TABLE |\\A\\(");
 
     @Override
     default List<SchemaTableName> listViews(ConnectorSession session, Optional<String> schema) {
@@ -65,8 +70,26 @@ interface ViewMetadata extends MetadataPart {
             ConnectorViewDefinition view,
             Map<String, Object> properties,
             boolean replace) {
+        store(
+                session,
+                name,
+                copy(view, withColumnsNamed(view), view.getCatalog(), view.getColumns(), view.getComment()),
+                replace);
+    }
+
+    /** Streams gain columns all the time, and Trino fails a view whose query gives more than it did at first. */
+    private static String withColumnsNamed(ConnectorViewDefinition view) {
+        String names = view.getColumns().stream()
+                .map(column -> '"' + column.getName().replace("\"", "\"\"") + '"')
+                .collect(joining(", "));
+        return ALL_COLUMNS.matcher(view.getOriginalSql()).find()
+                ? "SELECT %s FROM (\n%s\n)".formatted(names, view.getOriginalSql())
+                : view.getOriginalSql();
+    }
+
+    private void store(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition view, boolean replace) {
         StreamName target = creatable(session, name);
-        String stored = CODEC.toJson(copy(view, catalogName(), OWN_CATALOG, view.getColumns(), view.getComment()));
+        String stored = CODEC.toJson(moved(view, catalogName(), OWN_CATALOG));
         if (!coded(() -> lake().catalog().views().create(target, stored, replace))) {
             throw taken(name);
         }
@@ -91,16 +114,16 @@ interface ViewMetadata extends MetadataPart {
         }
     }
 
-    /** Takes the columns that its query has now, after one was widened or added. */
+    /** Takes the types that its columns have now, after one was widened. */
     @Override
     default void refreshView(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition view) {
-        createView(session, name, view, Map.of(), true);
+        store(session, name, view, true);
     }
 
     @Override
     default void setViewComment(ConnectorSession session, SchemaTableName name, Optional<String> comment) {
         ConnectorViewDefinition view = getView(session, name).orElseThrow(() -> new ViewNotFoundException(name));
-        refreshView(session, name, copy(view, catalogName(), catalogName(), view.getColumns(), comment));
+        refreshView(session, name, copy(view, view.getOriginalSql(), view.getCatalog(), view.getColumns(), comment));
     }
 
     @Override
@@ -110,7 +133,7 @@ interface ViewMetadata extends MetadataPart {
         List<ViewColumn> columns = view.getColumns().stream()
                 .map(each -> each.getName().equals(column) ? new ViewColumn(column, each.getType(), comment) : each)
                 .toList();
-        refreshView(session, name, copy(view, catalogName(), catalogName(), columns, view.getComment()));
+        refreshView(session, name, copy(view, view.getOriginalSql(), view.getCatalog(), columns, view.getComment()));
     }
 
     private static TrinoException taken(SchemaTableName name) {
@@ -119,24 +142,25 @@ interface ViewMetadata extends MetadataPart {
     }
 
     private ConnectorViewDefinition decode(String stored) {
-        ConnectorViewDefinition view = CODEC.fromJson(stored);
-        return copy(view, OWN_CATALOG, catalogName(), view.getColumns(), view.getComment());
+        return moved(CODEC.fromJson(stored), OWN_CATALOG, catalogName());
+    }
+
+    private static ConnectorViewDefinition moved(ConnectorViewDefinition view, String catalog, String newCatalog) {
+        return copy(
+                view,
+                view.getOriginalSql(),
+                view.getCatalog().map(name -> name.equals(catalog) ? newCatalog : name),
+                view.getColumns(),
+                view.getComment());
     }
 
     private static ConnectorViewDefinition copy(
             ConnectorViewDefinition view,
-            String catalog,
-            String newCatalog,
+            String sql,
+            Optional<String> catalog,
             List<ViewColumn> columns,
             Optional<String> comment) {
         return new ConnectorViewDefinition(
-                view.getOriginalSql(),
-                view.getCatalog().map(name -> name.equals(catalog) ? newCatalog : name),
-                view.getSchema(),
-                columns,
-                comment,
-                Optional.empty(),
-                true,
-                view.getPath());
+                sql, catalog, view.getSchema(), columns, comment, Optional.empty(), true, view.getPath());
     }
 }

@@ -56,12 +56,9 @@ final class TestLakeConnectorSmokeTest extends BaseConnectorSmokeTest {
         return switch (behavior) {
             case SUPPORTS_CREATE_MATERIALIZED_VIEW,
                     SUPPORTS_CREATE_SCHEMA,
-                    SUPPORTS_CREATE_TABLE,
-                    SUPPORTS_CREATE_VIEW,
-                    SUPPORTS_DELETE,
-                    SUPPORTS_INSERT,
                     SUPPORTS_MERGE,
                     SUPPORTS_RENAME_TABLE,
+                    SUPPORTS_TRUNCATE,
                     SUPPORTS_UPDATE -> false;
             default -> super.hasBehavior(behavior);
         };
@@ -102,48 +99,22 @@ final class TestLakeConnectorSmokeTest extends BaseConnectorSmokeTest {
                 .isFullyPushedDown();
     }
 
-    // Trino skips these for a connector that cannot write. Here each shows that the write is refused.
-
+    /** A star stands for the columns of the moment. */
     @Test
     @Override
-    public void testDeleteAllDataFromTable() {
-        assertRefused("DELETE FROM nation");
+    public void testView() {
+        assertUpdate("CREATE VIEW regions AS SELECT * FROM region");
+        assertThat(query("TABLE regions")).matches("TABLE region");
+        assertThat((String) computeScalar("SHOW CREATE VIEW regions")).contains("\"regionkey\"");
+        assertUpdate("DROP VIEW regions");
     }
 
-    @Test
-    @Override
-    public void testRowLevelDelete() {
-        assertRefused("DELETE FROM nation WHERE regionkey = 2");
-    }
-
-    @Test
-    @Override
-    public void verifySupportsDeleteDeclaration() {
-        assertRefused("DELETE FROM region");
-    }
-
-    @Test
-    @Override
-    public void verifySupportsRowLevelDeleteDeclaration() {
-        assertRefused("DELETE FROM region WHERE regionkey = 2");
-    }
+    // Trino skips these for a connector that cannot do them. Here each shows that it is refused.
 
     @Test
     @Override
     public void testUpdate() {
         assertRefused("UPDATE nation SET name = 'x' WHERE regionkey = 2");
-    }
-
-    @Test
-    @Override
-    public void verifySupportsUpdateDeclaration() {
-        assertRefused("UPDATE region SET name = 'x'");
-    }
-
-    @Test
-    @Override
-    public void verifySupportsRowLevelUpdateDeclaration() {
-        assertRefused("UPDATE region SET regionkey = regionkey * 2 WHERE regionkey = 2");
     }
 
     @Test
@@ -156,18 +127,6 @@ final class TestLakeConnectorSmokeTest extends BaseConnectorSmokeTest {
     @Override
     public void testCreateSchemaWithNonLowercaseOwnerName() {
         assertRefused("CREATE SCHEMA other AUTHORIZATION \"ADMIN\"");
-    }
-
-    @Test
-    @Override
-    public void testCommentView() {
-        assertRefused("CREATE VIEW names COMMENT 'x' AS SELECT name FROM nation");
-    }
-
-    @Test
-    @Override
-    public void testCommentViewColumn() {
-        assertRefused("COMMENT ON COLUMN nation.name IS 'x'");
     }
 
     @Test

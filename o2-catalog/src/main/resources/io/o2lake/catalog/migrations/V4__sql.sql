@@ -5,11 +5,11 @@ CREATE TABLE views (
     PRIMARY KEY (schema_name, name)
 );
 
-CREATE TABLE inserts (
+CREATE TABLE statements (
     id TEXT PRIMARY KEY,
     touched_at BIGINT NOT NULL
 );
-ALTER TABLE staged_files ADD COLUMN insert_id TEXT;
+ALTER TABLE staged_files ADD COLUMN statement_id TEXT;
 
 CREATE TABLE erasures (
     id TEXT PRIMARY KEY,

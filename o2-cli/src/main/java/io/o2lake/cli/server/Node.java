@@ -116,11 +116,8 @@ final class Node {
         Optional<TrinoHost> trino = Optional.empty();
         if (role.runsTrino()) {
             FreshRows remote = new RemoteFreshRows(tokens, lake.catalog().nodes()::isPinned);
-            FreshRows freshRows =
-                    (after, version) -> ingester.filter(own -> own.walId().equals(after.walId()))
-                            .map(FreshRows.class::cast)
-                            .orElse(remote)
-                            .read(after, version);
+            FreshRows freshRows = ingester.map(own -> FreshRows.preferring(own.walId(), own, remote))
+                    .orElse(remote);
             trino = Optional.of(TrinoHost.start(
                     new TrinoHost.Options(
                             listeners.sql(),
@@ -130,6 +127,7 @@ final class Node {
                             folder.run().resolve("trino"),
                             otherCatalogs,
                             settings.sql().getPluginFolder(),
+                            settings.workloads(),
                             trinoProperties()),
                     lake,
                     freshRows,

@@ -23,10 +23,15 @@ public interface Rows {
 
     /** Gives all of a stored column in blocks, each with the number of its first row. */
     default void readAll(String column, ObjIntConsumer<Block> action) throws IOException {
+        readAll(column, IntStream.range(0, rowCount()).toArray(), action);
+    }
+
+    /** The same for some rows, which are numbered among themselves. */
+    default void readAll(String column, int[] rows, ObjIntConsumer<Block> action) throws IOException {
         int step = 8 * RowGroupLimits.BLOCK_ROWS;
-        Cursor cursor = read(column, IntStream.range(0, rowCount()).toArray());
-        for (int row = 0; row < rowCount(); row += step) {
-            action.accept(cursor.next(Math.min(step, rowCount() - row)), row);
+        Cursor cursor = read(column, rows);
+        for (int row = 0; row < rows.length; row += step) {
+            action.accept(cursor.next(Math.min(step, rows.length - row)), row);
         }
     }
 

@@ -127,7 +127,7 @@ public final class BatchBuilder {
                 continue;
             }
             long time = fields.asTime(field);
-            boolean plausible = time >= YEAR_2000_MICROS && time <= arrivalMicros + DAY_MICROS;
+            boolean plausible = isPlausible(time, arrivalMicros);
             if (plausible || rank < Key.FIRST_ORDINARY_TIME_RANK) {
                 source = field;
                 sourceRank = rank;
@@ -139,12 +139,21 @@ public final class BatchBuilder {
             if (source >= 0) {
                 setText(OwnColumns.TIMESTAMP_RAW, fields.asText(source).getBytes(UTF_8));
             }
-        } else if ((arrivalMicros - micros) / DAY_MICROS >= retentionDays) {
+        } else if (isExpired(micros, arrivalMicros, retentionDays)) {
             throw new BadRecordException("its time, %s, is older than the stream's retention of %s days"
                     .formatted(Instant.EPOCH.plus(micros, ChronoUnit.MICROS), retentionDays));
         }
         column(OwnColumns.TIMESTAMP, ColumnType.BIGINT).setNumber(row, ColumnType.BIGINT, micros);
         return sourceRank < Key.FIRST_ORDINARY_TIME_RANK ? source : -1;
+    }
+
+    /** Whether it can be a row's event time. */
+    public static boolean isPlausible(long micros, long arrivalMicros) {
+        return micros >= YEAR_2000_MICROS && micros <= arrivalMicros + DAY_MICROS;
+    }
+
+    public static boolean isExpired(long micros, long arrivalMicros, int retentionDays) {
+        return (arrivalMicros - micros) / DAY_MICROS >= retentionDays;
     }
 
     private void addField(Fields fields, int field) {

@@ -37,6 +37,10 @@ public final class NodeRoutes {
                     MediaType.OCTET_STREAM,
                     HttpData.wrap(reply.byteArray(), reply.byteArrayOffset(), reply.length()));
         });
+        routes.addForNodes(FreshRowsWire.PUBLISH_PATH + "/{wal}", tokens, (context, _) -> {
+            ingester.publish(new Watermark(0, requireNonNull(context.pathParam("wal")), "", 0));
+            return Replies.ok("Everything acknowledged is published");
+        });
         ingester.export(routes.metrics());
     }
 }

@@ -19,6 +19,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
@@ -35,6 +37,7 @@ public final class DiskCache implements Observed {
     private static final class Copy {
         final Path file;
         final RangeSet<Long> held = TreeRangeSet.create();
+        final long createdNanos = System.nanoTime();
         long bytes;
 
         Copy(Path file) {
@@ -154,6 +157,18 @@ public final class DiskCache implements Observed {
             Copy oldest = requireNonNull(copies.pollFirstEntry()).getValue();
             bytes -= oldest.bytes;
             Files.deleteIfExists(oldest.file);
+        }
+    }
+
+    /** Bounds how long the bytes of a deleted file, and so erased rows, stay on this node. */
+    public synchronized void dropOlderThan(Duration age) throws IOException {
+        for (Iterator<Copy> remaining = copies.values().iterator(); remaining.hasNext(); ) {
+            Copy copy = remaining.next();
+            if (System.nanoTime() - copy.createdNanos >= age.toNanos()) {
+                Files.deleteIfExists(copy.file);
+                bytes -= copy.bytes;
+                remaining.remove();
+            }
         }
     }
 

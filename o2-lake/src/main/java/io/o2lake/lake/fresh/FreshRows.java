@@ -21,4 +21,26 @@ public interface FreshRows {
      * @throws IOException if the ingester cannot be reached, or does not hold that WAL
      */
     Reply read(Watermark after, int schemaVersion) throws IOException;
+
+    /** Returns once the WAL's ingester has published all that it has acknowledged, of any stream, and so has let go of it. */
+    void publish(Watermark of) throws IOException;
+
+    /** Asks the ingester in this process about its own WAL, and {@code others} about the rest. */
+    static FreshRows preferring(String walId, FreshRows own, FreshRows others) {
+        return new FreshRows() {
+            @Override
+            public Reply read(Watermark after, int schemaVersion) throws IOException {
+                return holder(after).read(after, schemaVersion);
+            }
+
+            @Override
+            public void publish(Watermark of) throws IOException {
+                holder(of).publish(of);
+            }
+
+            private FreshRows holder(Watermark watermark) {
+                return watermark.walId().equals(walId) ? own : others;
+            }
+        };
+    }
 }

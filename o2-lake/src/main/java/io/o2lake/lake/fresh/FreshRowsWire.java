@@ -20,6 +20,7 @@ import java.util.Iterator;
  * </pre>
  */
 public final class FreshRowsWire {
+    public static final String PUBLISH_PATH = "/node/publish";
     public static final String PATH = "/node/fresh";
 
     private static final int VERSION = 1;

@@ -25,6 +25,8 @@ public final class RemoteFreshRows implements FreshRows {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
     private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(20);
 
+    private static final Duration PUBLICATION_TIMEOUT = Duration.ofMinutes(5);
+
     private final ClusterTokens tokens;
     private final Supplier<HttpClient> client;
 
@@ -49,23 +51,32 @@ public final class RemoteFreshRows implements FreshRows {
         String path = "%s/%s/%s/%s/%s"
                 .formatted(
                         FreshRowsWire.PATH, after.walId(), after.streamId(), after.publishedThrough(), schemaVersion);
+        return FreshRowsWire.decode(ask(after.ingester(), path, REPLY_TIMEOUT), "its reply");
+    }
+
+    @Override
+    public void publish(Watermark of) throws IOException {
+        ask(of.ingester(), FreshRowsWire.PUBLISH_PATH + "/" + of.walId(), PUBLICATION_TIMEOUT);
+    }
+
+    private byte[] ask(String ingester, String path, Duration timeout) throws IOException {
         CompletableFuture<HttpResponse<byte[]>> call = client.get()
                 .sendAsync(
-                        HttpRequest.newBuilder(URI.create(after.ingester() + path))
+                        HttpRequest.newBuilder(URI.create(ingester + path))
                                 .header("Authorization", "Bearer " + tokens.issue(path))
                                 .build(),
                         HttpResponse.BodyHandlers.ofByteArray());
         try {
             // The request's own timeout would not cover the body.
-            HttpResponse<byte[]> response = call.get(REPLY_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+            HttpResponse<byte[]> response = call.get(timeout.toSeconds(), TimeUnit.SECONDS);
             if (response.statusCode() != 200) {
                 throw new IOException("it answers " + new String(response.body(), UTF_8));
             }
-            return FreshRowsWire.decode(response.body(), "its reply");
+            return response.body();
         } catch (ExecutionException e) {
             throw new IOException(String.valueOf(e.getCause()), e);
         } catch (TimeoutException e) {
-            throw new IOException("no answer in %s s".formatted(REPLY_TIMEOUT.toSeconds()), e);
+            throw new IOException("no answer in %s s".formatted(timeout.toSeconds()), e);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("the query was stopped");

@@ -1,5 +1,7 @@
 package io.o2lake.lake.publish;
 
+import io.o2lake.catalog.FileKey;
+import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamSchema;
 import io.o2lake.format.arrow.ArrowBatch;
 import io.o2lake.format.column.Blocks;
@@ -58,6 +60,10 @@ public final class Cell implements DataFileWriter.ColumnSource {
 
     String partition() {
         return partition;
+    }
+
+    FileKey newKey(StreamName stream) {
+        return FileKey.create(stream, minMicros, partition);
     }
 
     public int rowCount() {

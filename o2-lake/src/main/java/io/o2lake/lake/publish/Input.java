@@ -20,6 +20,7 @@ import io.o2lake.lake.store.ObjectStore;
 import io.o2lake.lake.store.ReadStats;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file that is being merged or rewritten. Damage to it is recorded in the catalog, so that the next merge goes on without it. */
@@ -66,12 +67,19 @@ public final class Input implements Closeable {
 
     /** Gives a row group's columns for encoding anew, as the rows from {@code firstRow} on. */
     public DataFileWriter.ColumnSource decode(int rowGroup, int firstRow) throws IOException {
+        return decode(rowGroup, IntStream.range(0, footer().rowCount(rowGroup)).toArray(), firstRow);
+    }
+
+    /** The same for some of its rows, which ascend. */
+    public DataFileWriter.ColumnSource decode(int rowGroup, int[] chosen, int firstRow) throws IOException {
         Rows rows = footer().rowGroup(rowGroup, new BufferedRanges(data));
         return (name, column) -> reading(() -> {
             ColumnType stored = rows.columns().get(name);
             if (stored != null) {
                 rows.readAll(
-                        name, (block, row) -> column.setAll(firstRow + row, Casts.cast(block, stored, column.type())));
+                        name,
+                        chosen,
+                        (block, row) -> column.setAll(firstRow + row, Casts.cast(block, stored, column.type())));
             }
             return column;
         });

@@ -51,9 +51,8 @@ public final class Publisher {
         WalRange range = new WalRange(lease.walId(), watermark, through);
 
         List<Cell> ordered = cells.inOrder();
-        List<FileKey> keys = ordered.stream()
-                .map(cell -> FileKey.create(stream.name(), cell.summary().minMicros(), cell.partition()))
-                .toList();
+        List<FileKey> keys =
+                ordered.stream().map(cell -> cell.newKey(stream.name())).toList();
         long ordinal = publications.stage(streamId, lease, range, keys).orElseThrow(() -> refused(stream, lease));
         FileOrigin.Flush flush = new FileOrigin.Flush(ordinal, lease.walId(), watermark, through);
         List<LakeFile> files = new ArrayList<>();

@@ -15,6 +15,7 @@ import io.o2lake.catalog.LakeSettings;
 import io.o2lake.catalog.StreamRecord;
 import io.o2lake.format.UnreadableDataException;
 import io.o2lake.lake.Lake;
+import io.o2lake.lake.publish.FileOrigin;
 import io.o2lake.lake.store.ObjectStore;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -32,8 +33,12 @@ public final class Descriptions {
     private static final int FORMAT = 1;
     private static final String LAKE = "meta/lake";
     private static final String STREAMS = "meta/streams";
+    private static final String EMPTIED = "meta/emptied";
     private static final String SUFFIX = ".json";
     private static final ObjectMapper JSON = new JsonMapperProvider().get();
+
+    /** Flushes that were published, which their files no longer show once an erasure has removed those. */
+    record Emptied(long streamId, Set<FileOrigin.Flush> flushes) {}
 
     private final Catalog catalog;
     private final ObjectStore store;
@@ -95,6 +100,14 @@ public final class Descriptions {
     public void describe(StreamRecord stream) throws IOException {
         write(STREAMS + "/" + stream.schema().id(), stream.schema().version(), stream);
         catalog.streams().markDescribed(stream.schema());
+    }
+
+    public void describeEmptied(long streamId, String erasure, Set<FileOrigin.Flush> flushes) throws IOException {
+        write(EMPTIED + "/" + erasure, 0, new Emptied(streamId, flushes));
+    }
+
+    List<Emptied> emptied() throws IOException {
+        return read(EMPTIED, Emptied.class);
     }
 
     private void write(String folder, int version, Object row) throws IOException {

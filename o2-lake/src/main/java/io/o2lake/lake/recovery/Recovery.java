@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.SetMultimap;
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.FileHealth;
 import io.o2lake.catalog.FileKey;
@@ -22,6 +24,7 @@ import io.o2lake.format.parquet.DataFile;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.publish.FileOrigin;
 import io.o2lake.lake.publish.FileSummary;
+import io.o2lake.lake.publish.Insertion;
 import io.o2lake.lake.store.ObjectStore;
 import io.o2lake.lake.store.ReadStats;
 import java.io.IOException;
@@ -35,6 +38,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -71,7 +75,7 @@ public final class Recovery {
         Descriptions descriptions = new Descriptions(lake);
         SortedMap<String, Long> objects = lake.store().list(FileKey.ROOT);
         LakeSettings settings = settings(descriptions.lakes(), objects.isEmpty());
-        Map<Long, List<StoredFile>> files = readFooters(objects).stream()
+        Map<Long, List<StoredFile>> files = withoutUnpublishedInserts(readFooters(objects)).stream()
                 .collect(groupingBy(file -> file.origin().streamId()));
         Map<Long, List<StreamRecord>> versions = Stream.of(
                         lake.catalog().streams().records().stream(),
@@ -80,6 +84,8 @@ public final class Recovery {
                 .flatMap(records -> records)
                 .collect(groupingBy(record -> record.schema().id()));
 
+        SetMultimap<Long, FileOrigin.Flush> emptied = HashMultimap.create();
+        descriptions.emptied().forEach(erasure -> emptied.putAll(erasure.streamId(), erasure.flushes()));
         List<Rebuild.Found> streams = new ArrayList<>();
         Set<StreamName> names = new HashSet<>();
         Set<FileKey> removedInBackup = BackedUpFiles.removedIn(lake.catalog());
@@ -91,7 +97,8 @@ public final class Recovery {
             streams.add(rebuild(
                     combine(requireNonNull(versions.get(id)), names),
                     files.getOrDefault(id, List.of()),
-                    new BackedUpFiles(lake.catalog(), id, removedInBackup)));
+                    new BackedUpFiles(lake.catalog(), id, removedInBackup),
+                    emptied.get(id)));
         }
         unreadable.stream()
                 .sorted()
@@ -134,6 +141,21 @@ public final class Recovery {
         return Parallel.map(keys, READERS, key -> readFooter(key, objects)).stream()
                 .flatMap(Optional::stream)
                 .toList();
+    }
+
+    private List<StoredFile> withoutUnpublishedInserts(List<StoredFile> files) throws IOException {
+        Set<String> unpublished = new HashSet<>(Insertion.marked(lake.store()));
+        // Only published files are merged or expire, whatever a marker that could not be deleted says.
+        files.stream()
+                .filter(file -> file.isMerged() || file.expired())
+                .flatMap(StoredFile::insertions)
+                .forEach(unpublished::remove);
+        Map<Boolean, List<StoredFile>> byFate = files.stream()
+                .collect(Collectors.partitioningBy(file -> file.insertions().anyMatch(unpublished::contains)));
+        requireNonNull(byFate.get(true))
+                .forEach(file -> notes.add("%s is left out: its INSERT did not finish"
+                        .formatted(file.file().key().dataKey())));
+        return requireNonNull(byFate.get(false));
     }
 
     private Optional<StoredFile> readFooter(FileKey key, Map<String, Long> objects) throws IOException {
@@ -197,8 +219,9 @@ public final class Recovery {
         return new StreamName(taken.org(), taken.type(), Ascii.truncate(taken.name(), 150, "") + "_" + streamId);
     }
 
-    private Rebuild.Found rebuild(StreamRecord stream, List<StoredFile> files, BackedUpFiles backup) {
-        Selection selection = new Selection(files, backup.liveKeys());
+    private Rebuild.Found rebuild(
+            StreamRecord stream, List<StoredFile> files, BackedUpFiles backup, Set<FileOrigin.Flush> published) {
+        Selection selection = new Selection(files, backup.liveKeys(), published);
         List<FileList.Entry> live = new ArrayList<>();
         List<Rebuild.Removal> removed = selection.removed;
         if (stream.deleted()) {

@@ -3,6 +3,7 @@ package io.o2lake.lake.recovery;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -11,6 +12,7 @@ import io.o2lake.catalog.LakeFile;
 import io.o2lake.catalog.Rebuild;
 import io.o2lake.catalog.Removals;
 import io.o2lake.lake.publish.FileOrigin;
+import io.o2lake.lake.publish.Insertion;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -52,8 +54,9 @@ final class Selection {
 
     private final Map<String, RangeSet<Long>> covered = new HashMap<>();
 
-    Selection(List<StoredFile> files, Set<FileKey> backedUp) {
-        Set<FileOrigin.Flush> flushes = chooseFlushes(files, backedUp);
+    /** {@code published} are flushes that are known to be so by other means. */
+    Selection(List<StoredFile> files, Set<FileKey> backedUp, Set<FileOrigin.Flush> published) {
+        Set<FileOrigin.Flush> flushes = chooseFlushes(files, backedUp, published);
         Set<Piece> taken = new HashSet<>();
         List<Rebuild.Removal> expired = new ArrayList<>();
         // Of two files with the same rows, the later either is the live one or holds exactly the rows of live ones.
@@ -85,12 +88,13 @@ final class Selection {
     }
 
     /** Of the attempts to publish the same rows, the surest counts, and then the latest. */
-    private Set<FileOrigin.Flush> chooseFlushes(List<StoredFile> files, Set<FileKey> backedUp) {
+    private Set<FileOrigin.Flush> chooseFlushes(
+            List<StoredFile> files, Set<FileKey> backedUp, Set<FileOrigin.Flush> published) {
         Set<Position> starts = files.stream()
                 .flatMap(file -> file.origin().flushes().stream())
                 .map(flush -> new Position(flush.walId(), flush.after()))
                 .collect(toSet());
-        Map<FileOrigin.Flush, Evidence> evidence = new HashMap<>();
+        Map<FileOrigin.Flush, Evidence> evidence = new HashMap<>(Maps.asMap(published, _ -> Evidence.PUBLISHED));
         for (StoredFile file : files) {
             for (FileOrigin.Flush flush : file.origin().flushes()) {
                 evidence.merge(
@@ -98,7 +102,7 @@ final class Selection {
                         evidence(file, backedUp, starts.contains(new Position(flush.walId(), flush.through()))),
                         Comparators::max);
                 // A flush starts at a watermark, so all before it was published, though it may have expired since.
-                watermarks.merge(flush.walId(), flush.after(), Math::max);
+                reach(flush, flush.after());
             }
         }
         Set<FileOrigin.Flush> chosen = new HashSet<>();
@@ -112,10 +116,16 @@ final class Selection {
                     if (!covered(flush).intersects(rows(flush))) {
                         covered(flush).add(rows(flush));
                         chosen.add(flush);
-                        watermarks.merge(flush.walId(), flush.through(), Math::max);
+                        reach(flush, flush.through());
                     }
                 });
         return chosen;
+    }
+
+    private void reach(FileOrigin.Flush flush, long sequence) {
+        if (Insertion.of(flush).isEmpty()) {
+            watermarks.merge(flush.walId(), sequence, Math::max);
+        }
     }
 
     private static Evidence evidence(StoredFile file, Set<FileKey> backedUp, boolean continued) {

@@ -1,5 +1,7 @@
 package io.o2lake.lake.scan;
 
+import static io.airlift.slice.Slices.utf8Slice;
+
 import io.airlift.log.Logger;
 import io.airlift.slice.Slice;
 import io.o2lake.catalog.CatalogException;
@@ -17,9 +19,15 @@ import io.o2lake.format.text.TextCondition;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.cache.Caches;
 import io.o2lake.lake.store.ReadStats;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.block.RowBlock;
+import io.trino.spi.block.RunLengthEncodedBlock;
+import io.trino.spi.type.VarcharType;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -105,6 +113,17 @@ final class IndexedFile {
         @Override
         public RowIndex index() {
             return this;
+        }
+
+        @Override
+        public Block places(int[] rows) {
+            long[] places = Arrays.stream(rows)
+                    .mapToLong(row -> Column.place(index, row))
+                    .toArray();
+            return RowBlock.fromFieldBlocks(rows.length, new Block[] {
+                RunLengthEncodedBlock.create(VarcharType.VARCHAR, utf8Slice(pages.name()), rows.length),
+                new LongArrayBlock(rows.length, Optional.empty(), places)
+            });
         }
 
         @Override

@@ -3,6 +3,7 @@ package io.o2lake.lake.scan;
 import io.o2lake.format.column.Rows;
 import io.o2lake.format.sidecar.SecondCounts;
 import io.o2lake.lake.cache.Caches;
+import io.trino.spi.block.Block;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import java.io.Closeable;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.lucene.util.FixedBitSet;
 
@@ -24,6 +26,11 @@ public final class Run implements Unit, Closeable {
 
         /** Told when the rows could not be read, so that the next query does not meet the same damaged copy. */
         default void distrust() {}
+
+        /** {@link Column#PLACE} for some rows. */
+        default Block places(int[] rows) {
+            throw new IllegalStateException("an unpublished row has no place");
+        }
     }
 
     private final ScanContext context;
@@ -88,7 +95,10 @@ public final class Run implements Unit, Closeable {
     }
 
     public Rows.Cursor read(Column column, int[] rows) throws IOException {
-        return reader.read(column, rows);
+        return column.equals(Column.PLACE)
+                ? Rows.cursor(
+                        source.places(rows), IntStream.range(0, rows.length).toArray())
+                : reader.read(column, rows);
     }
 
     public Optional<SecondCounts> secondCounts() {

@@ -26,8 +26,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Lets users read their organizations' streams and their own queries, and the root user all. Whatever is not named here
- * Trino denies, and so every change.
+ * Lets users read their organizations' streams and their own queries, and the root user all. In a lake, its connector decides who
+ * changes what. Whatever is not named here Trino denies.
  */
 final class TenantAccessControl implements SystemAccessControl {
     private static final String SYSTEM = "system";
@@ -105,6 +105,12 @@ final class TenantAccessControl implements SystemAccessControl {
         if (!seesTable(context, table.getCatalogName(), table.getSchemaTableName())) {
             AccessDeniedException.denySelectTable(table.toString());
         }
+    }
+
+    private void checkChange(SystemSecurityContext context, CatalogSchemaTableName table) {
+        check(
+                isRoot(context.getIdentity()) || table.getCatalogName().equals(TrinoHost.CATALOG),
+                "Cannot change " + table);
     }
 
     private static void check(boolean allowed, String refusal) {
@@ -228,6 +234,71 @@ final class TenantAccessControl implements SystemAccessControl {
     public void checkCanSelectFromColumns(
             SystemSecurityContext context, CatalogSchemaTableName table, Optional<String> branch, Set<String> columns) {
         checkTable(context, table);
+    }
+
+    @Override
+    public void checkCanCreateTable(
+            SystemSecurityContext context, CatalogSchemaTableName table, Map<String, Object> properties) {
+        checkChange(context, table);
+    }
+
+    @Override
+    public void checkCanDropTable(SystemSecurityContext context, CatalogSchemaTableName table) {
+        checkChange(context, table);
+    }
+
+    @Override
+    public void checkCanSetTableProperties(
+            SystemSecurityContext context, CatalogSchemaTableName table, Map<String, Optional<Object>> properties) {
+        checkChange(context, table);
+    }
+
+    @Override
+    public void checkCanAddColumn(SystemSecurityContext context, CatalogSchemaTableName table) {
+        checkChange(context, table);
+    }
+
+    @Override
+    public void checkCanInsertIntoTable(
+            SystemSecurityContext context, CatalogSchemaTableName table, Optional<String> branch) {
+        checkChange(context, table);
+    }
+
+    @Override
+    public void checkCanDeleteFromTable(
+            SystemSecurityContext context, CatalogSchemaTableName table, Optional<String> branch) {
+        checkChange(context, table);
+    }
+
+    @Override
+    public void checkCanCreateView(SystemSecurityContext context, CatalogSchemaTableName table) {
+        checkChange(context, table);
+    }
+
+    @Override
+    public void checkCanRenameView(
+            SystemSecurityContext context, CatalogSchemaTableName table, CatalogSchemaTableName newName) {
+        checkChange(context, table);
+    }
+
+    @Override
+    public void checkCanRefreshView(SystemSecurityContext context, CatalogSchemaTableName table) {
+        checkChange(context, table);
+    }
+
+    @Override
+    public void checkCanSetViewComment(SystemSecurityContext context, CatalogSchemaTableName table) {
+        checkChange(context, table);
+    }
+
+    @Override
+    public void checkCanSetColumnComment(SystemSecurityContext context, CatalogSchemaTableName table) {
+        checkChange(context, table);
+    }
+
+    @Override
+    public void checkCanDropView(SystemSecurityContext context, CatalogSchemaTableName table) {
+        checkChange(context, table);
     }
 
     /** The procedure itself asks whose query it is. */
