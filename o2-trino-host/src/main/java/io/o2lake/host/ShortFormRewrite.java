@@ -204,9 +204,10 @@ public final class ShortFormRewrite implements StatementRewrite.Rewrite {
             return false;
         }
         QualifiedObjectName name = MetadataUtil.createQualifiedObjectName(scope.session(), table, table.getName());
-        return metadata.getCatalogInfo(scope.session(), name.catalogName())
-                        .filter(catalog -> catalog.connectorName().toString().equals(OpenObservePlugin.CONNECTOR_NAME))
-                        .isPresent()
+        return metadata.listCatalogs(scope.session()).stream()
+                        .filter(catalog -> catalog.catalogName().equals(name.catalogName()))
+                        .anyMatch(
+                                catalog -> catalog.connectorName().toString().equals(OpenObservePlugin.CONNECTOR_NAME))
                 && !name.schemaName().equals("information_schema")
                 && !metadata.isView(scope.session(), name);
     }
