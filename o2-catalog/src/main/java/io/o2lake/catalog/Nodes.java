@@ -1,4 +1,5 @@
 package io.o2lake.catalog;
+import java.net.URI;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -9,7 +10,7 @@ import java.util.List;
 public final class Nodes {
     private static final Duration MEMORY = Duration.ofDays(1);
 
-    /** @param trinoUrl where coordinators reach a worker, and otherwise empty */
+    /** @param trinoUrl a coordinator's SQL port, or where coordinators reach a worker; otherwise empty */
     public record Node(String id, String role, String url, String trinoUrl) {}
 
     public record Status(Node node, boolean alive, Instant lastHeard) {}
@@ -52,6 +53,13 @@ public final class Nodes {
                         row.getBoolean("alive"),
                         Instant.EPOCH.plus(row.getLong("heartbeat_at"), ChronoUnit.MICROS)),
                 "SELECT *, expires_at > <now> AS alive FROM nodes ORDER BY role, url");
+    }
+
+    /** The SQL ports of the live coordinators. */
+    public List<URI> coordinators() {
+        return database.list(
+                row -> URI.create(row.getString(1)),
+                "SELECT trino_url FROM nodes WHERE expires_at > <now> AND role <> 'worker' AND trino_url <> ''");
     }
 
     /** Has other nodes trust the certificate of the node at this address, in place of any that it had before. */

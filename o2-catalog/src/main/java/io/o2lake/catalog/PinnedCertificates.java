@@ -19,7 +19,7 @@ import javax.net.ssl.X509ExtendedTrustManager;
 public final class PinnedCertificates extends X509ExtendedTrustManager {
     private final Predicate<String> isKnown;
 
-    private PinnedCertificates(Predicate<String> isKnown) {
+    public PinnedCertificates(Predicate<String> isKnown) {
         this.isKnown = isKnown;
     }
 

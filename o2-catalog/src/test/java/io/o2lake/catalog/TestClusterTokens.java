@@ -39,4 +39,17 @@ class TestClusterTokens {
     private static ClusterTokens at(String secret, int seconds) {
         return new ClusterTokens(secret, InstantSource.fixed(NOW.plusSeconds(seconds)));
     }
+
+    @Test
+    void testATokenNamesItsUserAndNobodyElse() {
+        Instant issued = Instant.parse("2026-03-01T10:00:00Z");
+        ClusterTokens cluster = new ClusterTokens("secret", InstantSource.fixed(issued));
+        String token = cluster.issueFor("zoë:1@example.com");
+
+        assertThat(cluster.userOf(token)).contains("zoë:1@example.com");
+        assertThat(cluster.userOf(token.replaceFirst("_7a", "_7b"))).isEmpty();
+        assertThat(cluster.userOf("o2n_2f_" + cluster.issue("/"))).isEmpty();
+        assertThat(new ClusterTokens("other", InstantSource.fixed(issued)).userOf(token)).isEmpty();
+        assertThat(new ClusterTokens("secret", InstantSource.fixed(issued.plusSeconds(301))).userOf(token)).isEmpty();
+    }
 }

@@ -27,7 +27,11 @@ public final class Calls {
 
     /** The handler refuses bad input with an {@link IllegalArgumentException}. */
     public static void add(Routes routes, HttpMethod method, String path, Right right, Routes.BlockingHandler handler) {
-        routes.addBlocking(method, path, Guard.needing(right), (context, body) -> {
+        add(routes, method, path, Guard.needing(right), handler);
+    }
+
+    public static void add(Routes routes, HttpMethod method, String path, Guard guard, Routes.BlockingHandler handler) {
+        routes.addBlocking(method, path, guard, (context, body) -> {
             try {
                 return handler.handle(context, body);
             } catch (IllegalArgumentException e) {

@@ -1,4 +1,5 @@
 package io.o2lake.connector;
+import io.trino.spi.type.StandardTypes;
 
 import com.google.common.math.DoubleMath;
 import io.airlift.slice.Slice;
@@ -30,6 +31,8 @@ import java.util.function.Supplier;
  */
 record Expressions(Map<String, ColumnHandle> assignments, TimeZoneKey zone) {
     private static final long FIRST_MONDAY_MICROS = 4 * Removals.DAY_MICROS;
+    // Some decades, so that no sum overflows.
+    private static final long MAX_SHIFT_MILLIS = 1L << 40;
     private static final Map<String, TimeBucket> UNITS = Map.of(
             "millisecond",
             every(ChronoUnit.MILLIS),
@@ -105,8 +108,22 @@ record Expressions(Map<String, ColumnHandle> assignments, TimeZoneKey zone) {
             case "date_bin" -> timestampIn(dateBin(arguments), arguments.get(1));
             case TimeFunctions.HISTOGRAM -> timestampIn(histogram(arguments), arguments.getFirst());
             case "from_unixtime" -> arguments.size() == 1 ? timeGroup(arguments.getFirst()) : Optional.empty();
+            case "$add" -> shifted(arguments, 1);
+            case "$subtract" -> shifted(arguments, -1);
             default -> Optional.empty();
         };
+    }
+
+    /** A timestamp plus or minus an interval of days to seconds. */
+    private Optional<TimeFunction> shifted(List<? extends ConnectorExpression> arguments, int sign) {
+        if (!arguments.get(1).getType().getBaseName().equals(StandardTypes.INTERVAL_DAY_TO_SECOND)
+                || !(column(arguments.getFirst()).orElse(null) instanceof LakeColumn.Time(TimeFunction function))
+                || function.form() != TimeFunction.Form.MICROS) {
+            return Optional.empty();
+        }
+        return constant(arguments.get(1), Long.class)
+                .filter(millis -> millis > -MAX_SHIFT_MILLIS && millis < MAX_SHIFT_MILLIS)
+                .map(millis -> function.plus(sign * millis * 1000));
     }
 
     private Optional<TimeFunction> timestampIn(Optional<TimeBucket> bucket, ConnectorExpression time) {
@@ -155,7 +172,7 @@ record Expressions(Map<String, ColumnHandle> assignments, TimeZoneKey zone) {
                         .map(width -> new TimeFunction(
                                 TimeBucket.ofWidth(width.longValue() * SecondCounts.SECOND_MICROS, 0),
                                 TimeFunction.Form.MILLIS,
-                                zone.getKey()));
+                                zone.getKey(), 0));
             }
         }
         return Optional.empty();

@@ -28,8 +28,9 @@ import java.util.Locale;
  * A function of {@code _timestamp} that never falls as time rises: the start of a bucket, in one of SQL's forms.
  *
  * @param zone the key of the time zone that a timestamp shows
+ * @param shiftMicros added to the bucket's start
  */
-public record TimeFunction(TimeBucket bucket, Form form, short zone) {
+public record TimeFunction(TimeBucket bucket, Form form, short zone, long shiftMicros) {
     static final TimeFunction IDENTITY = new TimeFunction(TimeBucket.EXACT, Form.MICROS);
 
     private static final int PICOS_A_MICRO = 1_000_000;
@@ -44,7 +45,11 @@ public record TimeFunction(TimeBucket bucket, Form form, short zone) {
     }
 
     TimeFunction(TimeBucket bucket, Form form) {
-        this(bucket, form, TimeZoneKey.UTC_KEY.getKey());
+        this(bucket, form, TimeZoneKey.UTC_KEY.getKey(), 0);
+    }
+
+    TimeFunction plus(long micros) {
+        return new TimeFunction(bucket, form, zone, shiftMicros + micros);
     }
 
     Type type() {
@@ -63,7 +68,7 @@ public record TimeFunction(TimeBucket bucket, Form form, short zone) {
         Blocks.copyBits(times, micros, 0);
         BlockBuilder result = type().createBlockBuilder(null, count);
         for (int row = 0; row < count; row++) {
-            long start = bucket.floor(micros[row]);
+            long start = bucket.floor(micros[row]) + shiftMicros;
             if (times.isNull(row)) {
                 result.appendNull();
                 continue;
@@ -117,7 +122,7 @@ public record TimeFunction(TimeBucket bucket, Form form, short zone) {
         long high = END_OF_TIME;
         while (low < high) {
             long middle = (low + high) >>> 1;
-            if (compare(bucket.floor(middle), value) >= (orEqual ? 0 : 1)) {
+            if (compare(bucket.floor(middle) + shiftMicros, value) >= (orEqual ? 0 : 1)) {
                 high = middle;
             } else {
                 low = middle + 1;
@@ -137,11 +142,12 @@ public record TimeFunction(TimeBucket bucket, Form form, short zone) {
 
     @Override
     public String toString() {
-        return "%s(_timestamp by %s)"
+        return "%s(_timestamp by %s)%s"
                 .formatted(
                         form.name().toLowerCase(Locale.ROOT),
                         bucket.months() > 0
                                 ? Period.ofMonths(bucket.months())
-                                : Duration.of(bucket.widthMicros(), ChronoUnit.MICROS));
+                                : Duration.of(bucket.widthMicros(), ChronoUnit.MICROS),
+ shiftMicros == 0 ? "" : " + " + Duration.of(shiftMicros, ChronoUnit.MICROS));
     }
 }

@@ -1,4 +1,5 @@
 package io.o2lake.cli.server;
+import java.net.URI;
 
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
@@ -86,6 +87,10 @@ final class Listeners {
 
     String httpUrl(String host, Settings settings) {
         return (settings.http().isTlsEnabled() ? "https://" : "http://") + HostAndPort.fromParts(host, httpPort);
+    }
+
+    URI sqlUrl(String host) {
+        return URI.create("https://" + HostAndPort.fromParts(host, sqlPort));
     }
 
     String jdbcUrl() {

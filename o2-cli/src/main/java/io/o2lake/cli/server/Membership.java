@@ -33,7 +33,7 @@ final class Membership implements AutoCloseable {
 
     private void findWorkers(Consumer<URI> onWorker) {
         nodes.list().stream()
-                .filter(other -> other.alive() && !other.node().trinoUrl().isEmpty())
+                .filter(other -> other.alive() && other.node().role().equals(Role.WORKER.toString()))
                 .forEach(worker -> onWorker.accept(URI.create(worker.node().trinoUrl())));
     }
 

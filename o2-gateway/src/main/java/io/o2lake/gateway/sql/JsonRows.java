@@ -1,0 +1,69 @@
+package io.o2lake.gateway.sql;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.trino.client.Column;
+import io.trino.client.Row;
+import io.trino.client.RowField;
+import io.trino.client.ClientStandardTypes;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.time.ZonedDateTime;
+
+/** Turns the rows of Trino's client into JSON. */
+final class JsonRows {
+    private static final JsonMapper JSON = new JsonMapper();
+    private static final DateTimeFormatter ZONED = new DateTimeFormatterBuilder()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .appendLiteral(' ')
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .appendLiteral(' ')
+            .appendZoneId()
+            .toFormatter(Locale.ROOT);
+
+    private JsonRows() {}
+
+    static ObjectNode of(List<Column> columns, List<Object> values) {
+        ObjectNode row = JSON.createObjectNode();
+        for (int index = 0; index < values.size(); index++) {
+            Object value = values.get(index);
+            Column column = columns.get(index);
+            if (value == null) {
+                continue;
+            }
+            if (column.getTypeSignature().getRawType().equals(ClientStandardTypes.TIMESTAMP_WITH_TIME_ZONE)) {
+                Instant time = ZonedDateTime.parse((String) value, ZONED).toInstant();
+                row.put(column.getName(), time.getEpochSecond() * 1_000_000 + time.get(ChronoField.MICRO_OF_SECOND));
+            } else {
+                row.set(column.getName(), node(value));
+            }
+        }
+        return row;
+    }
+
+    private static JsonNode node(@Nullable Object value) {
+        return switch (value) {
+            case null -> NullNode.getInstance();
+            case String text -> TextNode.valueOf(text);
+            case Long number -> LongNode.valueOf(number);
+            case List<?> list -> JSON.createArrayNode().addAll(list.stream().map(JsonRows::node).toList());
+            case Row fields -> node(Lists.transform(fields.getFields(), RowField::getValue));
+            case Map<?, ?> map -> {
+                ObjectNode object = JSON.createObjectNode();
+                map.forEach((key, member) -> object.set(String.valueOf(key), node(member)));
+                yield object;
+            }
+            default -> JSON.valueToTree(value);
+        };
+    }
+}

@@ -1,0 +1,34 @@
+package io.o2lake.gateway.traces;
+import io.o2lake.gateway.sql.Sql;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import static com.google.common.base.Preconditions.checkArgument;
+
+/** From {@code start} up to, but excluding, {@code end}. */
+public record TimeRange(Instant start, Instant end) {
+    // The year 9999.
+    private static final long MAX_MICROS = 253_370_764_800_000_000L;
+
+    /** Takes epoch microseconds. */
+    public static TimeRange ofMicros(long start, long end) {
+        checkArgument(start <= end, "The time range ends before it starts");
+        return new TimeRange(instant(start), instant(end));
+    }
+
+    private static Instant instant(long micros) {
+        return Instant.EPOCH.plus(Math.clamp(micros, 0, MAX_MICROS), ChronoUnit.MICROS);
+    }
+
+    public static long nowMicros() {
+        return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    }
+
+    public Sql holdsRow() {
+        return Sql.of("_timestamp >= ? AND _timestamp < ?", start, end);
+    }
+
+    /** For rows that stand for the minute from their time on. */
+    TimeRange fromStartOfMinute() {
+        return new TimeRange(start.truncatedTo(ChronoUnit.MINUTES), end);
+    }
+}
