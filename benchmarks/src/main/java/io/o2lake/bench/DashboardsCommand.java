@@ -1,4 +1,5 @@
 package io.o2lake.bench;
+import java.sql.Statement;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
@@ -36,6 +37,9 @@ final class DashboardsCommand implements Callable<Integer> {
     /** The points of the load at which the dashboards' window moves on. */
     private static final int STEPS = 100;
 
+    private static final String HEAVY =
+            "SELECT max(sha512(to_utf8(CAST(a * b AS varchar)))) FROM TABLE(sequence(0, 999999999)) t(a), UNNEST(sequence(1, 10000)) u(b)";
+
     @Mixin
     OwnServerOptions server = new OwnServerOptions();
 
@@ -47,6 +51,9 @@ final class DashboardsCommand implements Callable<Integer> {
             paramLabel = "SECONDS",
             description = "From one refresh's start to the next (${DEFAULT-VALUE})")
     int refreshSeconds = 5;
+
+    @Option(names = "--heavy", paramLabel = "N", description = "Queries that run beside them throughout, each on all cores (${DEFAULT-VALUE})")
+    int heavyQueries;
 
     private final Queue<Double> millis = new ConcurrentLinkedQueue<>();
     private final Queue<String> mistakes = new ConcurrentLinkedQueue<>();
@@ -82,10 +89,17 @@ final class DashboardsCommand implements Callable<Integer> {
                     return null;
                 }));
             }
+            List<Statement> heavy = new ArrayList<>();
             try {
+                while (heavy.size() < heavyQueries) {
+                    heavy.add(store.begin(HEAVY));
+                }
                 load = LoadCost.measure(store);
             } finally {
                 loaded = true;
+                for (Statement statement : heavy) {
+                    statement.close();
+                }
             }
             for (Future<?> viewer : viewers) {
                 viewer.get();

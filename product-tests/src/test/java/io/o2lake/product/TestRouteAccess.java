@@ -57,7 +57,7 @@ final class TestRouteAccess {
             Map.entry(
                     "POST /api/organizations|PUT /api/:org/quota|PUT /node/(flush|compact)|GET /node/routes",
                     Access.ROOT),
-            Map.entry("GET /node/fresh/.*", Access.NODES));
+            Map.entry("GET /node/(fresh|publish)/.*", Access.NODES));
 
     private record Route(String method, String pattern) {
         Optional<OneRecord> protocol() {

@@ -76,8 +76,15 @@ public final class O2Store implements Store {
         return (long) server.http().sumOfMetric(name + " ");
     }
 
+    /** Returns once the query runs, which it does until the statement is closed. */
+public Statement begin(String sql) throws SQLException {
+        Statement statement = connection.createStatement();
+        statement.execute(sql);
+        return statement;
+    }
+
     /** Data files and sidecars, wherever they lie. */
-    public long streamBytes() throws SQLException {
+public long streamBytes() throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet sum = statement.executeQuery(
                         "SELECT sum(compressed_size + index_size) FROM \"%s$files\"".formatted(SqlDialect.TABLE))) {

@@ -1,0 +1,59 @@
+package io.o2lake.product;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import static org.assertj.core.api.Assertions.assertThat;
+
+@ExtendWith(SharedServer.class)
+final class TestWorkloads {
+    /** It runs for as long as its client leaves rows unread, and costs nothing once the buffers are full. */
+    private static final String ENDLESS = "SELECT rpad('', 1000, 'x'), n FROM TABLE(sequence(0, 1000000000)) t(n)";
+
+    private final ServerProcess server;
+    private final Tenants tenants;
+
+    TestWorkloads(ServerProcess server) throws Exception {
+        this.server = server;
+        this.tenants = Tenants.on(server);
+    }
+
+    private Connection connect(Who who, String tags) throws SQLException {
+        Connection connection = server.connect(tenants.login(who).user(), tenants.login(who).secret());
+        connection.setClientInfo("ClientTags", tags);
+        return connection;
+    }
+
+    private List<Object> backgroundStates() throws Exception {
+        return server.column(
+                "SELECT state FROM system.runtime.queries WHERE resource_group_id = ARRAY['background', 'acme'] AND \"end\" IS NULL ORDER BY 1");
+    }
+
+    @Test
+    void testAnOrganizationsBackgroundWorkHoldsUpNothingElse() throws Exception {
+        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+                Connection busy = connect(Who.EDITOR, "background");
+                Statement first = busy.createStatement();
+                Statement second = busy.createStatement();
+                Connection dashboard = connect(Who.VIEWER, "grafana");
+                Connection neighbour = connect(Who.OTHER_ADMIN, "background")) {
+            ResultSet unread = first.executeQuery(ENDLESS);
+            second.execute(ENDLESS);
+            Future<List<List<Object>>> third = threads.submit(() -> ServerProcess.query(busy, "SELECT 3"));
+            Await.until("the third waits", () -> backgroundStates().equals(List.of("QUEUED", "RUNNING", "RUNNING")));
+
+            assertThat(ServerProcess.query(dashboard, "SELECT 1")).containsExactly(List.of(1));
+            assertThat(ServerProcess.query(neighbour, "SELECT 2")).containsExactly(List.of(2));
+            assertThat(third).isNotDone();
+
+            unread.close();
+            assertThat(third.get()).containsExactly(List.of(3));
+        }
+    }
+}
