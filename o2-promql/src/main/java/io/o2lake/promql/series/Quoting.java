@@ -1,4 +1,8 @@
 package io.o2lake.promql.series;
+import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
 
 /** Writes text and names so that PromQL reads them back. */
 public final class Quoting {
@@ -25,12 +29,33 @@ public final class Quoting {
             int escape = "\007\b\f\n\r\t\013\\\"".indexOf(c);
             if (escape >= 0) {
                 quoted.append('\\').append("abfnrtv\\\"".charAt(escape));
-            } else if (Character.isISOControl(c)) {
+            } else if (isStrayByte(c)) {
+ quoted.append(String.format("\\x%02x", c & 0xff));
+ } else if (Character.isISOControl(c)) {
                 quoted.append(String.format(c < 0x80 ? "\\x%02x" : "\\u%04x", c));
             } else {
                 quoted.appendCodePoint(c);
             }
         });
         return quoted.append('"').toString();
+    }
+
+    /** UTF-8, but a byte that is no part of a character becomes a lone surrogate, which {@link #quote} gives back. */
+    public static String decode(byte[] bytes) {
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        CharBuffer out = CharBuffer.allocate(bytes.length);
+        CharsetDecoder decoder = UTF_8.newDecoder();
+        while (decoder.decode(in, out, true).isError()) {
+            out.put((char) (Character.MIN_LOW_SURROGATE | (in.get() & 0xff)));
+        }
+        return out.flip().toString();
+    }
+
+    public static boolean isValidLabelName(String name) {
+        return !name.isEmpty() && name.codePoints().noneMatch(Quoting::isStrayByte);
+    }
+
+    private static boolean isStrayByte(int codePoint) {
+        return Character.getType(codePoint) == Character.SURROGATE;
     }
 }

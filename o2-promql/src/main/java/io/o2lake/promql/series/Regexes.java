@@ -1,4 +1,7 @@
 package io.o2lake.promql.series;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Splitter;
 import java.util.Collections;
 import java.util.HashSet;
@@ -12,14 +15,43 @@ import java.util.function.Predicate;
 public final class Regexes {
     private static final String SPECIAL = "\\.+*?()|[]{}^$";
 
+    private static final int MAX_UNROLLED = 10_000;
+    private static final int MAX_NESTING = 100;
+    /** A counted repeat, with its largest count; a class; an escape; or a character. */
+    private static final java.util.regex.Pattern ELEMENT = java.util.regex.Pattern.compile(
+            "(?s)\\{(?:\\d++,(?=\\d))?(\\d++),?}|\\[\\^?]?(?:\\[:\\^?\\w++:]|\\\\.|[^]])*+]?|\\\\?.");
+
     private Regexes() {}
 
     /** @throws IllegalArgumentException if the expression is malformed or too large */
     public static Pattern compile(String regex) {
+                checkSize(regex);
         try {
             return Pattern.compile(regex, Pattern.DOTALL);
         } catch (PatternSyntaxException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+
+    /** RE2/J unrolls counted repeats and recurses into groups, and limits neither. */
+    private static void checkSize(String regex) {
+        Deque<Double> sizesBeforeGroups = new ArrayDeque<>();
+        double size = 0;
+        double lastElement = 0;
+        for (java.util.regex.Matcher element = ELEMENT.matcher(regex); element.find(); ) {
+            if (element.group(1) != null) {
+                double added = lastElement * Math.max(0, Double.parseDouble(element.group(1)) - 1);
+                size += added;
+                lastElement += added;
+            } else if (element.group().equals("(")) {
+                sizesBeforeGroups.push(size++);
+            } else {
+                size++;
+                lastElement = element.group().equals(")") && !sizesBeforeGroups.isEmpty() ? size - sizesBeforeGroups.pop() : 1;
+            }
+            checkArgument(
+                    size <= regex.length() + MAX_UNROLLED && sizesBeforeGroups.size() <= MAX_NESTING,
+                    "error parsing regexp: its repeats are too large, or its groups nested too deep");
         }
     }
 

@@ -52,6 +52,18 @@ public final class Samples {
         setHistogram(size - 1, histogram);
     }
 
+    /** Adds a sample of another series. */
+    public void add(Samples from, int index) {
+        add(from.times[index], from.values[index]);
+        Histogram histogram = from.histogram(index);
+        if (histogram != null) {
+            setHistogram(size - 1, histogram);
+        }
+        if (from.startTimes != null) {
+            setStartTime(size - 1, from.startTimes[index]);
+        }
+    }
+
     /** Makes a sample a histogram. */
     public void setHistogram(int index, Histogram histogram) {
         if (histograms == null) {

@@ -1,0 +1,16 @@
+package io.o2lake.promql.script;
+import java.util.List;
+
+import io.o2lake.promql.Result;
+import io.o2lake.promql.series.SeriesSource;
+
+/** Where a script's samples go. Their times start at the epoch. */
+public interface ScriptStorage {
+    /** Adds to what is there. A sample replaces one of the same series and time. */
+    void load(List<Result.Series> series);
+
+    /** All that has been loaded. */
+    SeriesSource source();
+
+    void clear();
+}
