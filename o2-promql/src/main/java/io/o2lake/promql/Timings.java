@@ -38,7 +38,8 @@ record Timings(Run run, Grid grid) {
         for (Timing timing : timings) {
             ends = shift(ends, timing);
         }
-        return new Frame(grid, ends, run.query().lookbackMillis(), Edges.PLAIN, 0);
+        long lookback = run.query().lookbackMillis();
+ return new Frame(grid, ends, lookback, Edges.PLAIN, lookback);
     }
 
     /** The modifiers of an expression's first selector and of the subqueries around it. Empty if it has none. */

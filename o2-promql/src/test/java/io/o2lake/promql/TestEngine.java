@@ -121,12 +121,12 @@ class TestEngine {
     @Test
     void theLargestQueriesFitTheStack() {
         for (String query : List.of(
-                "vector(1)" + " or vector(2)".repeat(1000),
-                "sum(".repeat(198) + "vector(1)" + " * 1".repeat(1000) + ")".repeat(198),
-                "max_over_time(".repeat(198) + "vector(1)" + "[1m:1m])".repeat(198))) {
+                "vector(1)" + " or vector(2)".repeat(400),
+                "sum(".repeat(98) + "vector(1)" + " * 1".repeat(400) + ")".repeat(98),
+                "max_over_time(".repeat(98) + "vector(1)" + "[1m:1m])".repeat(98))) {
             assertThat(bits(range(ENGINE, Printer.pretty(Parser.parse(query)), STORAGE, Limits.DEFAULT))).singleElement().asString().contains("[1.0, ");
         }
-        assertFails(() -> Parser.parse("1" + "+1".repeat(1001)), Kind.INVALID);
+        assertFails(() -> Parser.parse("1" + "+1".repeat(401)), Kind.INVALID);
         assertFails(() -> Parser.parse("(".repeat(100_000)), Kind.INVALID);
         assertFails(() -> Parser.parse("-".repeat(100_000) + "1"), Kind.INVALID);
         assertFails(() -> Parser.parse("a{b=~'" + "(".repeat(100_000) + "'}"), Kind.INVALID);

@@ -29,7 +29,7 @@ public final class Regexes {
         try {
             return Pattern.compile(regex, Pattern.DOTALL);
         } catch (PatternSyntaxException e) {
-            throw new IllegalArgumentException(e.getMessage(), e);
+            throw new IllegalArgumentException(String.valueOf(e.getMessage()).replace("`(?s)", "`"), e);
         }
     }
 

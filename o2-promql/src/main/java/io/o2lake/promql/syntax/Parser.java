@@ -30,8 +30,8 @@ import java.math.BigInteger;
 /** Parses by recursive descent. Errors are {@link QueryException}s that start with a line and a column. */
 public final class Parser {
     // Parsing, printing and evaluating all recurse, and these two bound how deep.
-    private static final int MAX_NESTING = 200;
-    private static final int MAX_OPERATORS = 1000;
+    private static final int MAX_NESTING = 100;
+    private static final int MAX_OPERATORS = 400;
     private static final Set<String> RESERVED = Set.of("bool", "on", "ignoring", "group_left", "group_right", "atan2");
     private static final Set<String> ANY_CASE_FUNCTIONS = Set.of("start", "end", "step", "range", "min_of", "max_of");
 

@@ -56,6 +56,6 @@ class TestScript {
 
         assertThat(score.passed()).isEqualTo(1);
         assertThat(score.failed()).hasSize(11);
-        assertThat(score.unsupported()).singleElement().asString().startsWith("wrong:41: ");
+        assertThat(score.unsupported()).singleElement().asString().startsWith("wrong:42: ");
     }
 }
