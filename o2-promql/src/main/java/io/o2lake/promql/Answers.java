@@ -1,4 +1,18 @@
 package io.o2lake.promql;
+
+import io.o2lake.promql.Result.Series;
+import io.o2lake.promql.run.Distinct;
+import io.o2lake.promql.run.Grid;
+import io.o2lake.promql.run.Row;
+import io.o2lake.promql.run.Rows;
+import io.o2lake.promql.run.Run;
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Samples;
+import io.o2lake.promql.syntax.Expr;
+import io.o2lake.promql.syntax.Expr.Range;
+import io.o2lake.promql.syntax.Expr.Subquery;
+import io.o2lake.promql.syntax.Expr.Text;
+import io.o2lake.promql.syntax.Type;
 import io.o2lake.promql.window.RawSamples;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -6,27 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-import io.o2lake.promql.series.SeriesSource;
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.series.Samples;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.series.Selection;
-import io.o2lake.promql.series.SeriesCursor;
-import io.o2lake.promql.window.Interpolation;
-import io.o2lake.promql.window.Frame;
-import io.o2lake.promql.syntax.Expr;
-import io.o2lake.promql.syntax.Type;
-import io.o2lake.promql.run.Distinct;
-import io.o2lake.promql.run.Row;
-import io.o2lake.promql.run.Grid;
-import io.o2lake.promql.run.Rows;
-import io.o2lake.promql.run.Run;
-import io.o2lake.promql.syntax.Expr.Text;
-import io.o2lake.promql.syntax.Expr.Range;
-import io.o2lake.promql.syntax.Expr.Subquery;
-import io.o2lake.promql.syntax.Expr.Edges;
-
-import io.o2lake.promql.Result.Series;
 /** Evaluates a whole query, and turns its rows into the series of a result. */
 record Answers(Run run, Grid grid) {
     Result.Value of(Expr expr) {
@@ -55,19 +48,23 @@ record Answers(Run run, Grid grid) {
     }
 
     private static Result.Matrix matrix(List<Series> series) {
-        return new Result.Matrix(series.stream().sorted(Comparator.comparing(Series::labels)).toList());
+        return new Result.Matrix(
+                series.stream().sorted(Comparator.comparing(Series::labels)).toList());
     }
 
     private List<Series> subquery(Subquery subquery) {
         Timings timings = new Timings(run, grid);
         Grid inner = timings.innerGrid(subquery, timings.frame(subquery));
-        return inner == null ? List.of() : series(new Evaluator(run, inner, Evaluator.Need.BUCKETS).vector(subquery.inner()), inner);
+        return inner == null
+                ? List.of()
+                : series(new Evaluator(run, inner, Evaluator.Need.BUCKETS).vector(subquery.inner()), inner);
     }
 
     /** Drops the names that were to be dropped. Series that are then alike become one, unless they share a time. */
     private List<Series> series(Rows rows, Grid times) {
         Map<Labels, Series> distinct = new LinkedHashMap<>();
-        for (Series series : Run.concat(run.fold(rows, ArrayList<Series>::new, (list, row) -> list.add(series(row, times))))) {
+        for (Series series :
+                Run.concat(run.fold(rows, ArrayList<Series>::new, (list, row) -> list.add(series(row, times))))) {
             distinct.merge(series.labels(), series, Answers::merge);
         }
         return List.copyOf(distinct.values());
@@ -107,7 +104,6 @@ record Answers(Run run, Grid grid) {
         }
         return new Series(first.labels(), merged);
     }
-
 
     private List<Series> samples(Range range) {
         return new RawSamples(run, new Timings(run, grid).frame(range), range).read(this::hold);

@@ -1,14 +1,15 @@
 package io.o2lake.promql;
+
 import static com.google.common.base.Preconditions.checkArgument;
 
-import io.o2lake.promql.series.SeriesSource;
-import io.o2lake.promql.syntax.QueryText;
-import io.o2lake.promql.syntax.Parser;
-import io.o2lake.promql.syntax.Expr;
 import io.o2lake.promql.run.Grid;
 import io.o2lake.promql.run.Run;
-
+import io.o2lake.promql.series.SeriesSource;
+import io.o2lake.promql.syntax.Expr;
+import io.o2lake.promql.syntax.Parser;
+import io.o2lake.promql.syntax.QueryText;
 import java.util.concurrent.Executor;
+
 /** Evaluates queries, any number at once. */
 public final class Engine {
     private final Executor helpers;

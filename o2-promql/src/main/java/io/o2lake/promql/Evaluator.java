@@ -1,44 +1,44 @@
 package io.o2lake.promql;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.series.Histogram;
 import io.o2lake.promql.aggregate.Aggregator;
+import io.o2lake.promql.function.FloatFunctions;
+import io.o2lake.promql.function.HistogramFunctions;
+import io.o2lake.promql.function.InfoJoin;
+import io.o2lake.promql.function.LabelFunctions;
+import io.o2lake.promql.function.Sorting;
 import io.o2lake.promql.math.Histograms;
+import io.o2lake.promql.operator.Arithmetic;
 import io.o2lake.promql.operator.Join;
 import io.o2lake.promql.operator.SetOperation;
-import io.o2lake.promql.operator.Arithmetic;
-import io.o2lake.promql.window.Scan;
-import io.o2lake.promql.window.Interpolation;
-import io.o2lake.promql.window.WindowFunction;
-import io.o2lake.promql.window.WindowFunctions;
-import io.o2lake.promql.window.Frame;
-import io.o2lake.promql.window.Latest;
-import io.o2lake.promql.syntax.Expr;
-import io.o2lake.promql.syntax.Type;
-import io.o2lake.promql.function.LabelFunctions;
-import io.o2lake.promql.function.Info;
-import io.o2lake.promql.function.Sorting;
-import io.o2lake.promql.function.HistogramFunctions;
-import io.o2lake.promql.function.FloatFunctions;
-import io.o2lake.promql.run.Row;
 import io.o2lake.promql.run.Grid;
+import io.o2lake.promql.run.Row;
 import io.o2lake.promql.run.Rows;
 import io.o2lake.promql.run.Run;
-import io.o2lake.promql.syntax.Expr.Numeral;
-import io.o2lake.promql.syntax.Expr.Selector;
-import io.o2lake.promql.syntax.Expr.Range;
-import io.o2lake.promql.syntax.Expr.Subquery;
-import io.o2lake.promql.syntax.Expr.Call;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.syntax.Expr;
 import io.o2lake.promql.syntax.Expr.Aggregation;
 import io.o2lake.promql.syntax.Expr.Binary;
-import io.o2lake.promql.syntax.Expr.Unary;
+import io.o2lake.promql.syntax.Expr.Call;
 import io.o2lake.promql.syntax.Expr.Edges;
+import io.o2lake.promql.syntax.Expr.Numeral;
+import io.o2lake.promql.syntax.Expr.Range;
+import io.o2lake.promql.syntax.Expr.Selector;
+import io.o2lake.promql.syntax.Expr.Subquery;
+import io.o2lake.promql.syntax.Expr.Unary;
+import io.o2lake.promql.syntax.Type;
+import io.o2lake.promql.window.Frame;
+import io.o2lake.promql.window.Interpolation;
+import io.o2lake.promql.window.Latest;
+import io.o2lake.promql.window.Scan;
+import io.o2lake.promql.window.WindowFunction;
+import io.o2lake.promql.window.WindowFunctions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntToDoubleFunction;
-import java.util.BitSet;
 
 /** Walks an expression, for all the steps of a grid at once. */
 record Evaluator(Run run, Grid grid, Need need) {
@@ -65,7 +65,8 @@ record Evaluator(Run run, Grid grid, Need need) {
                 double[] operand = scalar(unary.operand());
                 yield unary.isMinus() ? atEachStep(step -> -operand[step]) : operand;
             }
-            case Binary binary -> combine(binary.left(), binary.right(), (a, b) -> Arithmetic.apply(binary.operator(), a, b));
+            case Binary binary ->
+                combine(binary.left(), binary.right(), (a, b) -> Arithmetic.apply(binary.operator(), a, b));
             case Call call -> scalarCall(call);
             default -> throw new IllegalArgumentException("Not a scalar: " + expr);
         };
@@ -129,10 +130,12 @@ record Evaluator(Run run, Grid grid, Need need) {
     Rows vector(Expr expr) {
         run.check();
         return switch (expr.withoutParens()) {
-            case Selector selector when selector.edges() == Edges.SMOOTHED ->
+            case Selector selector
+            when selector.edges() == Edges.SMOOTHED ->
                 scan(selector, timings().frame(selector.timing(), 0, Edges.SMOOTHED), selector, new Interpolation());
             case Selector selector -> latest(selector, Latest.VALUE);
-            case Unary unary -> unary.isMinus() ? vector(unary.operand()).map(Evaluator::negate) : vector(unary.operand());
+            case Unary unary ->
+                unary.isMinus() ? vector(unary.operand()).map(Evaluator::negate) : vector(unary.operand());
             case Binary binary -> (binary.operator().isTrim() ? needing(Need.BUCKETS) : this).binary(binary);
             case Aggregation aggregation -> {
                 Expr parameter = aggregation.parameter();
@@ -190,20 +193,29 @@ record Evaluator(Run run, Grid grid, Need need) {
         }
         return switch (call.name()) {
             case "absent" -> absent(input, vector(input));
-            case "timestamp" -> input instanceof Selector selector ? latest(selector, Latest.TIME) : stepTimes(vector(input));
-            case "start_timestamp" -> input instanceof Selector selector ? latest(selector, Latest.START_TIME) : Rows.NONE;
+            case "timestamp" ->
+                input instanceof Selector selector ? latest(selector, Latest.TIME) : stepTimes(vector(input));
+            case "start_timestamp" ->
+                input instanceof Selector selector ? latest(selector, Latest.START_TIME) : Rows.NONE;
             case "label_replace" -> LabelFunctions.replace(run, call, vector(input));
             case "label_join" -> LabelFunctions.join(run, call, vector(input));
-            case "sort", "sort_desc", "sort_by_label", "sort_by_label_desc" -> Sorting.apply(run, grid, call, vector(input));
+            case "sort", "sort_desc", "sort_by_label", "sort_by_label_desc" ->
+                Sorting.apply(run, grid, call, vector(input));
             case "info" -> {
                 Frame frame = timings().lookback(Timings.ofFirstSelector(input));
                 Scan scan = new Scan(run, frame, call, Latest.INFO_TIME);
-                yield new Info(run, call).apply(vector(input), matchers -> scan.ofSelector(matchers, false));
+                yield new InfoJoin(run, call).apply(vector(input), matchers -> scan.ofSelector(matchers, false));
             }
             case "histogram_count", "histogram_sum", "histogram_avg" ->
-                new HistogramFunctions(run, grid, call).apply(needing(Need.TOTALS).vector(input), scalars);
-            case "histogram_quantile", "histogram_quantiles", "histogram_fraction", "histogram_stddev", "histogram_stdvar" ->
-                new HistogramFunctions(run, grid, call).apply(needing(Need.BUCKETS).vector(input), scalars);
+                new HistogramFunctions(run, grid, call)
+                        .apply(needing(Need.TOTALS).vector(input), scalars);
+            case "histogram_quantile",
+                    "histogram_quantiles",
+                    "histogram_fraction",
+                    "histogram_stddev",
+                    "histogram_stdvar" ->
+                new HistogramFunctions(run, grid, call)
+                        .apply(needing(Need.BUCKETS).vector(input), scalars);
             default -> FloatFunctions.apply(call.name(), vector(input), scalars);
         };
     }

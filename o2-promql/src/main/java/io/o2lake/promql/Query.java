@@ -1,4 +1,5 @@
 package io.o2lake.promql;
+
 import static com.google.common.base.Preconditions.checkArgument;
 
 /** An expression and when to evaluate it: at each step from start to end, or, with a step of zero, once. */

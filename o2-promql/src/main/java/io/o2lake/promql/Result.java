@@ -1,4 +1,5 @@
 package io.o2lake.promql;
+
 import io.o2lake.promql.series.Labels;
 import io.o2lake.promql.series.Samples;
 import java.util.List;

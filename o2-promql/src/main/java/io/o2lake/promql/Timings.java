@@ -1,18 +1,18 @@
 package io.o2lake.promql;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-import io.o2lake.promql.window.Frame;
-import io.o2lake.promql.syntax.QueryText;
-import io.o2lake.promql.syntax.Durations;
-import io.o2lake.promql.syntax.Expr;
 import io.o2lake.promql.run.Grid;
 import io.o2lake.promql.run.Run;
-import io.o2lake.promql.syntax.Expr.Selector;
+import io.o2lake.promql.syntax.Durations;
+import io.o2lake.promql.syntax.Expr;
+import io.o2lake.promql.syntax.Expr.Edges;
 import io.o2lake.promql.syntax.Expr.Range;
+import io.o2lake.promql.syntax.Expr.Selector;
 import io.o2lake.promql.syntax.Expr.Subquery;
 import io.o2lake.promql.syntax.Expr.Timing;
-import io.o2lake.promql.syntax.Expr.Edges;
+import io.o2lake.promql.syntax.QueryText;
+import io.o2lake.promql.window.Frame;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Works out the times that a selector or a subquery covers, from its range, {@code offset} and {@code @}. */
 record Timings(Run run, Grid grid) {
@@ -29,7 +29,8 @@ record Timings(Run run, Grid grid) {
     }
 
     Frame frame(Timing timing, long rangeMillis, Edges edges) {
-        return new Frame(grid, shift(grid, timing), rangeMillis, edges, run.query().lookbackMillis());
+        return new Frame(
+                grid, shift(grid, timing), rangeMillis, edges, run.query().lookbackMillis());
     }
 
     /** Of a selector without a range, under the given modifiers, the outermost first. */
@@ -39,7 +40,7 @@ record Timings(Run run, Grid grid) {
             ends = shift(ends, timing);
         }
         long lookback = run.query().lookbackMillis();
- return new Frame(grid, ends, lookback, Edges.PLAIN, lookback);
+        return new Frame(grid, ends, lookback, Edges.PLAIN, lookback);
     }
 
     /** The modifiers of an expression's first selector and of the subqueries around it. Empty if it has none. */
@@ -50,17 +51,22 @@ record Timings(Run run, Grid grid) {
         for (Expr operand : expr.operands()) {
             List<Timing> inner = ofFirstSelector(operand);
             if (!inner.isEmpty()) {
-                return expr instanceof Subquery subquery ? Run.concat(List.of(List.of(subquery.timing()), inner)) : inner;
+                return expr instanceof Subquery subquery
+                        ? Run.concat(List.of(List.of(subquery.timing()), inner))
+                        : inner;
             }
         }
         return List.of();
     }
 
     /** The multiples of a subquery's step within its windows, or null if there is none. */
-    @Nullable Grid innerGrid(Subquery subquery, Frame frame) {
+    @Nullable
+    Grid innerGrid(Subquery subquery, Frame frame) {
         long step = subquery.step() == null ? DEFAULT_SUBQUERY_STEP_MILLIS : positiveMillis(subquery.step());
         long start = (Math.floorDiv(frame.ends().startMillis() - frame.rangeMillis(), step) + 1) * step;
-        return start > frame.ends().endMillis() ? null : run.grid(start, frame.ends().endMillis(), step);
+        return start > frame.ends().endMillis()
+                ? null
+                : run.grid(start, frame.ends().endMillis(), step);
     }
 
     private Grid shift(Grid times, Timing timing) {
@@ -81,7 +87,8 @@ record Timings(Run run, Grid grid) {
     private long millis(Expr duration) {
         double seconds = seconds(duration);
         if (!(Math.abs(seconds) <= Durations.MAX_MILLIS / 1000.0)) {
-            throw invalid(duration, Double.isFinite(seconds) ? "duration is out of range" : "duration is NaN or infinite");
+            throw invalid(
+                    duration, Double.isFinite(seconds) ? "duration is out of range" : "duration is NaN or infinite");
         }
         return Durations.toMillis(seconds);
     }

@@ -1,9 +1,9 @@
 package io.o2lake.promql;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
 
 import io.o2lake.promql.script.MemoryStorage;
 import io.o2lake.promql.script.Scripts;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
 
 class TestScripts {
     @Test

@@ -1,7 +1,7 @@
 package io.o2lake.promql.aggregate;
 
-import io.o2lake.promql.series.Labels;
 import io.o2lake.promql.run.Row;
+import io.o2lake.promql.series.Labels;
 
 /** One group's state at every step. One thread uses it at a time. */
 abstract class Accumulator<A extends Accumulator<A>> {

@@ -1,37 +1,42 @@
 package io.o2lake.promql.aggregate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.hash.Hashing;
+import io.o2lake.promql.math.Histograms;
+import io.o2lake.promql.math.Quantiles;
+import io.o2lake.promql.run.Distinct;
+import io.o2lake.promql.run.Grid;
+import io.o2lake.promql.run.Grouping;
+import io.o2lake.promql.run.Row;
+import io.o2lake.promql.run.Rows;
+import io.o2lake.promql.run.Run;
+import io.o2lake.promql.series.Floats;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Quoting;
+import io.o2lake.promql.syntax.Expr.Aggregation;
+import io.o2lake.promql.syntax.Expr.LabelList;
+import io.o2lake.promql.syntax.Expr.Text;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.o2lake.promql.series.Quoting;
-import io.o2lake.promql.series.Floats;
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.math.Histograms;
-import io.o2lake.promql.math.Quantiles;
-import io.o2lake.promql.run.Grouping;
-import io.o2lake.promql.run.Distinct;
-import io.o2lake.promql.run.Row;
-import io.o2lake.promql.run.Grid;
-import io.o2lake.promql.run.Rows;
-import io.o2lake.promql.run.Run;
-import io.o2lake.promql.syntax.Expr.Text;
-import io.o2lake.promql.syntax.Expr.Aggregation;
-import io.o2lake.promql.syntax.Expr.LabelList;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Evaluates one aggregation. */
 public record Aggregator(Run run, Grid grid, Aggregation expr) {
     /** @param parameter its value at each step, for the aggregations that take a scalar */
     public Rows apply(Rows input, double[] parameter) {
         return switch (expr.name()) {
-            case "sum", "avg" -> accumulate(input, () -> new Total(this, expr.name().equals("avg")));
-            case "count", "group" -> accumulate(input, () -> new Count(this, expr.name().equals("group")));
-            case "min", "max" -> accumulate(floats(input), () -> new Extreme(this, expr.name().equals("max")));
-            case "stddev", "stdvar" -> accumulate(floats(input), () -> new Spread(this, expr.name().equals("stddev")));
+            case "sum", "avg" ->
+                accumulate(input, () -> new Total(this, expr.name().equals("avg")));
+            case "count", "group" ->
+                accumulate(input, () -> new Count(this, expr.name().equals("group")));
+            case "min", "max" ->
+                accumulate(floats(input), () -> new Extreme(this, expr.name().equals("max")));
+            case "stddev", "stdvar" ->
+                accumulate(floats(input), () -> new Spread(this, expr.name().equals("stddev")));
             case "quantile" -> quantile(floats(input), parameter);
             case "count_values" -> countValues(input);
             case "topk", "bottomk" -> Ranking.select(this, floats(input), parameter);
@@ -53,13 +58,19 @@ public record Aggregator(Run run, Grid grid, Aggregation expr) {
     }
 
     private <A extends Accumulator<A>> Rows accumulate(Rows input, Supplier<A> start) {
-        Map<Labels, A> groups = new Grouping(expr.grouping()).fold(run, input, start, A::add, A::merge);
-        return run.produce(groups.entrySet(), grid.steps(), (group, sink) -> sink.accept(group.getValue().finish(group.getKey())));
+        Map<Labels, A> groups =
+                new Grouping(expr.grouping()).fold(run, input, start, Accumulator::add, Accumulator::merge);
+        return run.produce(
+                groups.entrySet(),
+                grid.steps(),
+                (group, sink) -> sink.accept(group.getValue().finish(group.getKey())));
     }
 
     private Rows quantile(Rows input, double[] quantiles) {
-        run.notes().checkQuantile(expr.parameter(), Arrays.stream(quantiles).min().orElseThrow());
-        run.notes().checkQuantile(expr.parameter(), Arrays.stream(quantiles).max().orElseThrow());
+        run.notes()
+                .checkQuantile(expr.parameter(), Arrays.stream(quantiles).min().orElseThrow());
+        run.notes()
+                .checkQuantile(expr.parameter(), Arrays.stream(quantiles).max().orElseThrow());
         Map<Labels, List<Row>> groups = new Grouping(expr.grouping()).collect(run, input);
         return run.produce(groups.entrySet(), grid.steps(), (group, sink) -> {
             List<Row> rows = group.getValue();
@@ -103,7 +114,10 @@ public record Aggregator(Run run, Grid grid, Aggregation expr) {
                     double value = row.values()[step];
                     if (count == null || row.hasHistograms() || Double.compare(value, row.values()[step - 1]) != 0) {
                         String text = histogram == null ? Floats.plain(value) : Histograms.describe(histogram);
-                        count = counts.row(grouping.of(row.labels().with(label, text)), row.dropsName() && !label.equals(Labels.NAME), grid.steps());
+                        count = counts.row(
+                                grouping.of(row.labels().with(label, text)),
+                                row.dropsName() && !label.equals(Labels.NAME),
+                                grid.steps());
                     }
                     count.set(step, count.has(step) ? count.values()[step] + 1 : 1);
                 }
@@ -129,7 +143,9 @@ public record Aggregator(Run run, Grid grid, Aggregation expr) {
             }
         }
         return input.map(row -> {
-            long hash = Hashing.farmHashFingerprint64().hashString(row.labels().toString(), UTF_8).asLong();
+            long hash = Hashing.farmHashFingerprint64()
+                    .hashString(row.labels().toString(), UTF_8)
+                    .asLong();
             double place = (hash >>> 11) * 0x1p-53;
             for (int step = 0; step < ratios.length; step++) {
                 if (ratios[step] >= 0 ? place >= ratios[step] : place < 1 + ratios[step]) {

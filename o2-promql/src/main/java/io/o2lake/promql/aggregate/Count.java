@@ -1,7 +1,7 @@
 package io.o2lake.promql.aggregate;
-import java.util.Arrays;
 
 import io.o2lake.promql.run.Row;
+import java.util.Arrays;
 
 /** {@code count} and {@code group}. */
 final class Count extends Accumulator<Count> {

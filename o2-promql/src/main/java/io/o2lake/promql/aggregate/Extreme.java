@@ -1,7 +1,7 @@
 package io.o2lake.promql.aggregate;
-import java.util.Arrays;
 
 import io.o2lake.promql.run.Row;
+import java.util.Arrays;
 
 /** {@code min} and {@code max}. Any number beats NaN. */
 final class Extreme extends Accumulator<Extreme> {
@@ -28,7 +28,8 @@ final class Extreme extends Accumulator<Extreme> {
     private void offer(double[] values) {
         for (int step = 0; step < steps; step++) {
             double value = values[step];
-            if ((isMax ? value > best[step] : value < best[step]) || (Double.isNaN(best[step]) && Row.isPresent(value))) {
+            if ((isMax ? value > best[step] : value < best[step])
+                    || (Double.isNaN(best[step]) && Row.isPresent(value))) {
                 best[step] = value;
             }
         }

@@ -1,19 +1,19 @@
 package io.o2lake.promql.aggregate;
+
+import io.o2lake.promql.run.Distinct;
+import io.o2lake.promql.run.Grouping;
+import io.o2lake.promql.run.Row;
+import io.o2lake.promql.run.Rows;
+import io.o2lake.promql.run.Run;
+import io.o2lake.promql.series.Floats;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.series.Labels;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-
-import io.o2lake.promql.series.Floats;
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.run.Grouping;
-import io.o2lake.promql.run.Distinct;
-import io.o2lake.promql.run.Row;
-import io.o2lake.promql.run.Rows;
-import io.o2lake.promql.run.Run;
 import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One group of {@code topk}, {@code bottomk} or {@code limitk}: the best series so far at each step. Of equal ones the
@@ -23,7 +23,13 @@ final class Ranking {
     private static final int ENTRY_WEIGHT = 7;
 
     /** The score is higher for a better series. */
-    private record Entry(double score, long arrival, Labels labels, boolean dropsName, double value, @Nullable Histogram histogram) {}
+    private record Entry(
+            double score,
+            long arrival,
+            Labels labels,
+            boolean dropsName,
+            double value,
+            @Nullable Histogram histogram) {}
 
     private static final Comparator<Entry> WORST_FIRST = (a, b) -> {
         if (beats(a.score, b.score)) {
@@ -91,7 +97,9 @@ final class Ranking {
         for (int step = 0; step < values.length; step++) {
             double score = sign == 0 ? 0 : sign * values[step];
             if (!(score <= floors[step]) && row.has(step)) {
-                offer(step, new Entry(score, arrival, row.labels(), row.dropsName(), values[step], row.histogram(step)));
+                offer(
+                        step,
+                        new Entry(score, arrival, row.labels(), row.dropsName(), values[step], row.histogram(step)));
             }
         }
     }
@@ -114,7 +122,15 @@ final class Ranking {
         for (int step = 0; step < sizes.length; step++) {
             for (Entry entry : later.heaps.get(step)) {
                 if (!(entry.score < floors[step])) {
-                    offer(step, new Entry(entry.score, arrivals + entry.arrival, entry.labels, entry.dropsName, entry.value, entry.histogram));
+                    offer(
+                            step,
+                            new Entry(
+                                    entry.score,
+                                    arrivals + entry.arrival,
+                                    entry.labels,
+                                    entry.dropsName,
+                                    entry.value,
+                                    entry.histogram));
                 }
             }
         }
@@ -125,7 +141,8 @@ final class Ranking {
     private void writeTo(Distinct winners) {
         run.check();
         for (int step = 0; step < sizes.length; step++) {
-            for (Entry entry : heaps.get(step).stream().sorted(WORST_FIRST.reversed()).toList()) {
+            for (Entry entry :
+                    heaps.get(step).stream().sorted(WORST_FIRST.reversed()).toList()) {
                 Row row = winners.row(entry.labels, entry.dropsName, sizes.length);
                 if (entry.histogram == null) {
                     row.set(step, entry.value);

@@ -1,13 +1,13 @@
 package io.o2lake.promql.aggregate;
-import org.jspecify.annotations.Nullable;
 
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.math.Histograms;
 import io.o2lake.promql.math.HistogramSum;
+import io.o2lake.promql.math.Histograms;
 import io.o2lake.promql.math.Sums;
-import io.o2lake.promql.syntax.Expr;
 import io.o2lake.promql.run.Notes;
 import io.o2lake.promql.run.Row;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.syntax.Expr;
+import org.jspecify.annotations.Nullable;
 
 /** {@code sum} and {@code avg}. */
 final class Total extends Accumulator<Total> {

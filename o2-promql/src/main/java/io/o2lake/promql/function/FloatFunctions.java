@@ -1,14 +1,14 @@
 package io.o2lake.promql.function;
-import java.time.ZoneOffset;
-import java.util.List;
 
 import io.o2lake.promql.math.Quantiles;
 import io.o2lake.promql.run.Row;
 import io.o2lake.promql.run.Rows;
-import java.util.function.DoubleUnaryOperator;
-
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToIntFunction;
+
 /** The functions that make a float of each float, and ignore histograms. */
 public final class FloatFunctions {
     /** Java's dates end some way beyond this. */
@@ -99,7 +99,8 @@ public final class FloatFunctions {
     private static double asinh(double value) {
         double size = Math.abs(value);
         return Math.copySign(
-                size > 1e9 ? Math.log(size) + Math.log(2) : Math.log1p(size + size * size / (1 + Math.hypot(1, size))), value);
+                size > 1e9 ? Math.log(size) + Math.log(2) : Math.log1p(size + size * size / (1 + Math.hypot(1, size))),
+                value);
     }
 
     private static double acosh(double value) {

@@ -1,4 +1,22 @@
 package io.o2lake.promql.function;
+
+import io.o2lake.promql.math.ClassicEstimates;
+import io.o2lake.promql.math.ClassicEstimates.Repair;
+import io.o2lake.promql.math.NativeEstimates;
+import io.o2lake.promql.math.Quantiles;
+import io.o2lake.promql.run.Distinct;
+import io.o2lake.promql.run.Grid;
+import io.o2lake.promql.run.Notes;
+import io.o2lake.promql.run.Notes.Repairs;
+import io.o2lake.promql.run.Row;
+import io.o2lake.promql.run.Rows;
+import io.o2lake.promql.run.Run;
+import io.o2lake.promql.series.Floats;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Quoting;
+import io.o2lake.promql.syntax.Expr;
+import io.o2lake.promql.syntax.Expr.Call;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -6,29 +24,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-
-import io.o2lake.promql.series.Quoting;
-import io.o2lake.promql.series.Floats;
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.math.ClassicEstimates;
-import io.o2lake.promql.math.NativeEstimates;
-import io.o2lake.promql.math.Quantiles;
-import io.o2lake.promql.syntax.Expr;
-import io.o2lake.promql.run.Distinct;
-import io.o2lake.promql.run.Notes;
-import io.o2lake.promql.run.Row;
-import io.o2lake.promql.run.Grid;
-import io.o2lake.promql.run.Rows;
-import io.o2lake.promql.run.Run;
-import io.o2lake.promql.syntax.Expr.Call;
+import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
-import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
-import io.o2lake.promql.math.ClassicEstimates.Repair;
-import io.o2lake.promql.run.Notes.Repairs;
 /** The {@code histogram_} functions. A classic histogram is the float series that differ only in their bound. */
 public record HistogramFunctions(Run run, Grid grid, Call call) {
     private static final String BOUND = "le";
@@ -48,7 +48,8 @@ public record HistogramFunctions(Run run, Grid grid, Call call) {
             case "histogram_sum" -> ofNative(input, Histogram::sum);
             case "histogram_avg" -> ofNative(input, histogram -> histogram.sum() / histogram.count());
             case "histogram_stdvar" -> ofNative(input, histogram -> new NativeEstimates(histogram).variance());
-            case "histogram_stddev" -> ofNative(input, histogram -> Math.sqrt(new NativeEstimates(histogram).variance()));
+            case "histogram_stddev" ->
+                ofNative(input, histogram -> Math.sqrt(new NativeEstimates(histogram).variance()));
             case "histogram_fraction" -> estimate(input, List.of(new Estimate(scalars.getFirst(), scalars.getLast())));
             default -> {
                 for (int i = 0; i < scalars.size(); i++) {
@@ -56,7 +57,11 @@ public record HistogramFunctions(Run run, Grid grid, Call call) {
                         run.notes().checkQuantile(call.argument(isMany() ? i + 2 : 0), quantile);
                     }
                 }
-                yield estimate(input, scalars.stream().map(quantiles -> new Estimate(quantiles, null)).toList());
+                yield estimate(
+                        input,
+                        scalars.stream()
+                                .map(quantiles -> new Estimate(quantiles, null))
+                                .toList());
             }
         };
     }
@@ -145,7 +150,10 @@ public record HistogramFunctions(Run run, Grid grid, Call call) {
             }
             double first = estimate.first[step];
             if (histogram != null && !classic.isEmpty()) {
-                run.notes().warn(input(), "vector contains a mix of classic and native histograms" + Notes.forMetric(name));
+                run.notes()
+                        .warn(
+                                input(),
+                                "vector contains a mix of classic and native histograms" + Notes.forMetric(name));
             } else if (histogram != null) {
                 result.set(step, estimateNative(new NativeEstimates(histogram), estimate, step, name));
             } else if (!classic.isEmpty() && estimate.upper != null) {
@@ -166,10 +174,13 @@ public record HistogramFunctions(Run run, Grid grid, Call call) {
 
     private double estimateNative(NativeEstimates histogram, Estimate estimate, int step, String name) {
         double first = estimate.first[step];
-        double value = estimate.upper == null ? histogram.quantile(first) : histogram.fraction(first, estimate.upper[step]);
-        if (histogram.hasNanObservations() && (estimate.upper == null ? Quantiles.isValid(first) : first < estimate.upper[step])) {
+        double value =
+                estimate.upper == null ? histogram.quantile(first) : histogram.fraction(first, estimate.upper[step]);
+        if (histogram.hasNanObservations()
+                && (estimate.upper == null ? Quantiles.isValid(first) : first < estimate.upper[step])) {
             String message = estimate.upper == null
-                    ? "histogram_quantile has NaN observations, result is " + (Double.isNaN(value) ? "NaN" : "skewed higher")
+                    ? "histogram_quantile has NaN observations, result is "
+                            + (Double.isNaN(value) ? "NaN" : "skewed higher")
                     : "histogram_fraction has NaN observations, which are excluded from all fractions";
             run.notes().inform(input(), "input to " + message + Notes.forMetric(name));
         }

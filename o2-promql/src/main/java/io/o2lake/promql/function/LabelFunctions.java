@@ -1,4 +1,20 @@
 package io.o2lake.promql.function;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.re2j.Pattern;
+import io.o2lake.promql.run.Distinct;
+import io.o2lake.promql.run.Row;
+import io.o2lake.promql.run.Rows;
+import io.o2lake.promql.run.Run;
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Matcher;
+import io.o2lake.promql.series.Quoting;
+import io.o2lake.promql.series.Regexes;
+import io.o2lake.promql.syntax.Expr;
+import io.o2lake.promql.syntax.Expr.Call;
+import io.o2lake.promql.syntax.Expr.Range;
+import io.o2lake.promql.syntax.Expr.Selector;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -8,29 +24,14 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNullElse;
 
-import io.o2lake.promql.series.Matcher;
-import io.o2lake.promql.series.Regexes;
-import io.o2lake.promql.series.Quoting;
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.syntax.Expr;
-import io.o2lake.promql.run.Distinct;
-import io.o2lake.promql.run.Row;
-import io.o2lake.promql.run.Rows;
-import io.o2lake.promql.run.Run;
-import io.o2lake.promql.syntax.Expr.Selector;
-import io.o2lake.promql.syntax.Expr.Range;
-import io.o2lake.promql.syntax.Expr.Call;
-
-import com.google.re2j.Pattern;
 /** {@code label_replace}, {@code label_join}, and the labels of {@code absent}. */
 public final class LabelFunctions {
     /** Prevents nested calls from doubling a value until it fills the heap. */
     private static final int MAX_VALUE_LENGTH = 1 << 20;
 
-    private static final java.util.regex.Pattern REFERENCE =
-            java.util.regex.Pattern.compile("\\$(?:\\$|\\{(\\w+)}|(\\w+))", java.util.regex.Pattern.UNICODE_CHARACTER_CLASS);
+    private static final java.util.regex.Pattern REFERENCE = java.util.regex.Pattern.compile(
+            "\\$(?:\\$|\\{(\\w+)}|(\\w+))", java.util.regex.Pattern.UNICODE_CHARACTER_CLASS);
 
     private LabelFunctions() {}
 
@@ -44,9 +45,11 @@ public final class LabelFunctions {
         String target = validName(call.text(1), "invalid destination label name in label_replace()");
         // Many series share a value.
         Map<String, Optional<String>> replacements = new ConcurrentHashMap<>();
-        return Distinct.of(run, input.map(row -> replacements
-                .computeIfAbsent(row.label(call.text(3)), value -> expand(pattern, value, call.text(2)))
-                .ifPresent(value -> set(run, row, target, value))));
+        return Distinct.of(
+                run,
+                input.map(row -> replacements
+                        .computeIfAbsent(row.label(call.text(3)), value -> expand(pattern, value, call.text(2)))
+                        .ifPresent(value -> set(run, row, target, value))));
     }
 
     public static Rows join(Run run, Call call, Rows input) {
@@ -67,7 +70,9 @@ public final class LabelFunctions {
         Map<String, String> labels = new HashMap<>();
         Set<String> fixed = new HashSet<>();
         for (Matcher matcher : selected instanceof Selector selector ? selector.matchers() : List.<Matcher>of()) {
-            labels.put(matcher.name(), matcher.kind() == Matcher.Kind.EQUAL && fixed.add(matcher.name()) ? matcher.value() : "");
+            labels.put(
+                    matcher.name(),
+                    matcher.kind() == Matcher.Kind.EQUAL && fixed.add(matcher.name()) ? matcher.value() : "");
         }
         labels.remove(Labels.NAME);
         return Labels.of(labels);
@@ -94,16 +99,21 @@ public final class LabelFunctions {
         }
         StringBuilder expanded = new StringBuilder();
         int done = 0;
-        for (java.util.regex.Matcher reference = REFERENCE.matcher(template); reference.find(); done = reference.end()) {
+        for (java.util.regex.Matcher reference = REFERENCE.matcher(template);
+                reference.find();
+                done = reference.end()) {
             expanded.append(template, done, reference.start());
             String name = reference.group(1) == null ? reference.group(2) : reference.group(1);
             if (name == null) {
                 expanded.append('$');
                 continue;
             }
-            int group = name.matches("0|[1-9]\\d{0,7}") ? Integer.parseInt(name) : pattern.namedGroups().getOrDefault(name, -1);
+            int group = name.matches("0|[1-9]\\d{0,7}")
+                    ? Integer.parseInt(name)
+                    : pattern.namedGroups().getOrDefault(name, -1);
             if (group >= 0 && group <= match.groupCount()) {
-                checkLength(expanded.append(requireNonNullElse(match.group(group), "")).length());
+                checkLength(expanded.append(requireNonNullElse(match.group(group), ""))
+                        .length());
             }
         }
         return Optional.of(expanded.append(template, done, template.length()).toString());

@@ -1,13 +1,13 @@
 package io.o2lake.promql.function;
-import java.util.Comparator;
-import java.util.List;
-import com.google.common.base.Strings;
 
-import io.o2lake.promql.run.Row;
+import com.google.common.base.Strings;
 import io.o2lake.promql.run.Grid;
+import io.o2lake.promql.run.Row;
 import io.o2lake.promql.run.Rows;
 import io.o2lake.promql.run.Run;
 import io.o2lake.promql.syntax.Expr.Call;
+import java.util.Comparator;
+import java.util.List;
 
 /** The functions that order an instant query's answer. */
 public final class Sorting {
@@ -23,7 +23,8 @@ public final class Sorting {
         Comparator<Row> ascending = byValue ? Comparator.comparingDouble(row -> row.values()[0]) : byLabels(call);
         Comparator<Row> order = call.name().endsWith("_desc") ? ascending.reversed() : ascending;
         List<Row> rows = run.collect(sortable);
-        rows.sort(Comparator.comparing((Row row) -> byValue && Double.isNaN(row.values()[0])).thenComparing(order));
+        rows.sort(Comparator.comparing((Row row) -> byValue && Double.isNaN(row.values()[0]))
+                .thenComparing(order));
         return run.stream(rows);
     }
 

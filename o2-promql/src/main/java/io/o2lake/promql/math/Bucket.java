@@ -1,4 +1,5 @@
 package io.o2lake.promql.math;
+
 import io.o2lake.promql.series.Floats;
 import io.o2lake.promql.series.Histogram;
 import java.util.ArrayList;
@@ -101,7 +102,7 @@ public record Bucket(double lower, double upper, boolean includesLower, boolean 
 
     @Override
     public String toString() {
-        return (includesLower ? "[" : "(") + Floats.brief(lower) + "," + Floats.brief(upper) + (includesUpper ? "]:" : "):")
-                + Floats.format(count, 1e-4, 1e21);
+        return (includesLower ? "[" : "(") + Floats.brief(lower) + "," + Floats.brief(upper)
+                + (includesUpper ? "]:" : "):") + Floats.format(count, 1e-4, 1e21);
     }
 }

@@ -1,4 +1,5 @@
 package io.o2lake.promql.math;
+
 import org.jspecify.annotations.Nullable;
 
 /** Estimates from a classic histogram, whose buckets each count all that is up to their bound. It is reused. */
@@ -96,7 +97,9 @@ public final class ClassicEstimates {
         double below = 0;
         for (int i = 0; i < size && start < value; i++) {
             if (bounds[i] > value) {
-                return Double.isInfinite(start) ? counts[i] : below + (counts[i] - below) * (value - start) / (bounds[i] - start);
+                return Double.isInfinite(start)
+                        ? counts[i]
+                        : below + (counts[i] - below) * (value - start) / (bounds[i] - start);
             }
             start = bounds[i];
             below = counts[i];

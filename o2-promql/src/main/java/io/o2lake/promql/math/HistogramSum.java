@@ -1,10 +1,9 @@
 package io.o2lake.promql.math;
-import java.util.Arrays;
-import java.util.EnumSet;
 
 import io.o2lake.promql.series.Histogram;
 import io.o2lake.promql.series.Histogram.ResetHint;
-import io.o2lake.promql.series.Buckets;
+import java.util.Arrays;
+import java.util.EnumSet;
 
 /** Adds and subtracts histograms of any layouts, which it coarsens as far as it must. */
 public final class HistogramSum {

@@ -1,11 +1,11 @@
 package io.o2lake.promql.math;
-import io.o2lake.promql.series.Floats;
-import java.util.Arrays;
-import java.util.StringJoiner;
 
+import io.o2lake.promql.series.Buckets;
+import io.o2lake.promql.series.Floats;
 import io.o2lake.promql.series.Histogram;
 import io.o2lake.promql.series.Histogram.ResetHint;
-import io.o2lake.promql.series.Buckets;
+import java.util.Arrays;
+import java.util.StringJoiner;
 
 /** Scales, compares and describes native histograms. */
 public final class Histograms {
@@ -30,7 +30,15 @@ public final class Histograms {
     /** Only the count and the sum, and whether the buckets were custom. */
     public static Histogram totals(Histogram histogram, ResetHint hint) {
         return new Histogram(
-                hint, histogram.schema(), histogram.count(), histogram.sum(), 0, 0, Buckets.NONE, Buckets.NONE, Histogram.NO_BOUNDS);
+                hint,
+                histogram.schema(),
+                histogram.count(),
+                histogram.sum(),
+                0,
+                0,
+                Buckets.NONE,
+                Buckets.NONE,
+                Histogram.NO_BOUNDS);
     }
 
     /** Hints and empty buckets make no difference, and NaN equals NaN. */
@@ -107,6 +115,8 @@ public final class Histograms {
                 counts[size++] = buckets.counts()[i];
             }
         }
-        return size == buckets.size() ? buckets : new Buckets(Arrays.copyOf(indexes, size), Arrays.copyOf(counts, size));
+        return size == buckets.size()
+                ? buckets
+                : new Buckets(Arrays.copyOf(indexes, size), Arrays.copyOf(counts, size));
     }
 }

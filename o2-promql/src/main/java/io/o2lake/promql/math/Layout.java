@@ -1,10 +1,10 @@
 package io.o2lake.promql.math;
-import java.util.Arrays;
-import java.util.function.IntToDoubleFunction;
 
+import io.o2lake.promql.series.Buckets;
 import io.o2lake.promql.series.Histogram;
 import io.o2lake.promql.series.Histogram.ResetHint;
-import io.o2lake.promql.series.Buckets;
+import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
 
 /**
  * Which buckets a histogram has. It numbers a histogram's values as <i>slots</i>: count, sum, zero bucket, the positive

@@ -1,9 +1,7 @@
 package io.o2lake.promql.math;
-import java.util.List;
 
 import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.series.Histogram.ResetHint;
-import io.o2lake.promql.series.Buckets;
+import java.util.List;
 
 /**
  * Estimates from a native histogram's buckets. Observations are taken to spread evenly over a custom bucket and the
@@ -100,7 +98,8 @@ public final class NativeEstimates {
     }
 
     private Bucket onOwnSides(Bucket bucket) {
-        return bucket.onSides(histogram.negative().size() > 0, histogram.positive().size() > 0);
+        return bucket.onSides(
+                histogram.negative().size() > 0, histogram.positive().size() > 0);
     }
 
     private boolean isLinear(Bucket bucket) {

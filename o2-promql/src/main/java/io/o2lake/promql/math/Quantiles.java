@@ -1,4 +1,5 @@
 package io.o2lake.promql.math;
+
 import java.util.Arrays;
 
 public final class Quantiles {
@@ -26,7 +27,9 @@ public final class Quantiles {
         double rank = quantile * (count - 1);
         int lower = (int) rank - (count - numbers);
         double weight = rank - Math.floor(rank);
-        return lower < 0 ? Double.NaN : values[lower] * (1 - weight) + values[Math.min(lower + 1, numbers - 1)] * weight;
+        return lower < 0
+                ? Double.NaN
+                : values[lower] * (1 - weight) + values[Math.min(lower + 1, numbers - 1)] * weight;
     }
 
     /** Go's logarithm, which is exact for powers of two. */

@@ -1,9 +1,8 @@
 package io.o2lake.promql.math;
-import java.util.Arrays;
 
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.series.Histogram.ResetHint;
 import io.o2lake.promql.series.Buckets;
+import io.o2lake.promql.series.Histogram;
+import java.util.Arrays;
 
 /** Removes a histogram's observations on one side of a limit, and estimates the sum of the rest. */
 public record Trim(double limit, boolean keepsBelow) {
@@ -29,7 +28,9 @@ public record Trim(double limit, boolean keepsBelow) {
                 values[Layout.SUM] += rest.count() * rest.mean();
             }
         }
-        return changed ? Histograms.withoutEmptyBuckets(layout.histogram(histogram.hint(), slot -> values[slot])) : histogram;
+        return changed
+                ? Histograms.withoutEmptyBuckets(layout.histogram(histogram.hint(), slot -> values[slot]))
+                : histogram;
     }
 
     private static boolean isOccupied(Buckets buckets) {
@@ -48,7 +49,9 @@ public record Trim(double limit, boolean keepsBelow) {
             if (bucket.upper() <= 0) {
                 return new Rest(keepsBelow ? bucket.count() : 0, limit);
             }
-            return limit >= 0 && Double.isFinite(bucket.upper()) ? rest(bucket.between(0, bucket.upper()), true) : new Rest(0, 0);
+            return limit >= 0 && Double.isFinite(bucket.upper())
+                    ? rest(bucket.between(0, bucket.upper()), true)
+                    : new Rest(0, 0);
         }
         if (bucket.upper() == Double.POSITIVE_INFINITY) {
             return new Rest(keepsBelow ? 0 : bucket.count(), limit);
@@ -56,7 +59,9 @@ public record Trim(double limit, boolean keepsBelow) {
         double below = bucket.count() * bucket.shareBelow(limit, linear);
         return keepsBelow
                 ? new Rest(below, bucket.between(bucket.lower(), limit).middle(linear))
-                : new Rest(bucket.count() - below, bucket.between(limit, bucket.upper()).middle(linear));
+                : new Rest(
+                        bucket.count() - below,
+                        bucket.between(limit, bucket.upper()).middle(linear));
     }
 
     /** An unbounded bucket starts at zero if it can, and else has all its observations at its one bound. */

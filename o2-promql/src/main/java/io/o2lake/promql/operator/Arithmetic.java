@@ -1,19 +1,20 @@
 package io.o2lake.promql.operator;
-import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.math.Trim;
-import io.o2lake.promql.math.Histograms;
 import io.o2lake.promql.math.HistogramSum;
-import io.o2lake.promql.syntax.Operator;
-import io.o2lake.promql.syntax.Type;
+import io.o2lake.promql.math.Histograms;
+import io.o2lake.promql.math.Trim;
 import io.o2lake.promql.run.Row;
 import io.o2lake.promql.run.Rows;
 import io.o2lake.promql.run.Run;
-import io.o2lake.promql.syntax.Expr.Binary;
+import io.o2lake.promql.series.Histogram;
 import io.o2lake.promql.series.Histogram.ResetHint;
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.syntax.Expr.Binary;
+import io.o2lake.promql.syntax.Operator;
+import io.o2lake.promql.syntax.Type;
+import org.jspecify.annotations.Nullable;
 
 /** One operator, on the samples of one step. */
 public record Arithmetic(Run run, Binary expr) {
@@ -84,7 +85,8 @@ public record Arithmetic(Run run, Binary expr) {
             }
             value = holds && !expr.isBool() ? left : null;
         } else if ((left == null) != (right == null) && operator == Operator.MULTIPLY) {
-            value = Histograms.withoutEmptyBuckets(Histograms.times(requireNonNull(left == null ? right : left), number));
+            value = Histograms.withoutEmptyBuckets(
+                    Histograms.times(requireNonNull(left == null ? right : left), number));
         } else if (left != null && right == null && operator == Operator.DIVIDE) {
             value = Histograms.withoutEmptyBuckets(Histograms.dividedBy(left, number));
         } else if (left != null && right == null && operator.isTrim()) {

@@ -1,26 +1,26 @@
 package io.o2lake.promql.operator;
+
+import io.o2lake.promql.run.Distinct;
+import io.o2lake.promql.run.Grid;
+import io.o2lake.promql.run.Grouping;
+import io.o2lake.promql.run.Row;
+import io.o2lake.promql.run.Rows;
+import io.o2lake.promql.run.Run;
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.syntax.Expr.Binary;
+import io.o2lake.promql.syntax.Expr.LabelList;
+import io.o2lake.promql.syntax.Expr.Many;
+import io.o2lake.promql.syntax.Expr.Matching;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.run.Grouping;
-import io.o2lake.promql.run.Distinct;
-import io.o2lake.promql.run.Row;
-import io.o2lake.promql.run.Grid;
-import io.o2lake.promql.run.Rows;
-import io.o2lake.promql.run.Run;
-import io.o2lake.promql.syntax.Expr.Binary;
-import io.o2lake.promql.syntax.Expr.LabelList;
-import io.o2lake.promql.syntax.Expr.Many;
-import io.o2lake.promql.syntax.Expr.Matching;
-import java.util.BitSet;
-import java.util.IdentityHashMap;
 
 /**
  * Arithmetic and comparison of two vectors. The right side is the <i>one</i> side and the left the <i>many</i> side,
@@ -63,10 +63,11 @@ public final class Join {
             matches.computeIfAbsent(grouping.of(row), _ -> new Match()).many.add(row);
             row.markSteps(manySteps);
         }
-        ones.forEach(row -> matches.computeIfAbsent(grouping.of(row), _ -> new Match()).ones.add(row));
+        ones.forEach(row ->
+                matches.computeIfAbsent(grouping.of(row), _ -> new Match()).ones.add(row));
 
         // An instant query's answer keeps the order of the many side, which may have been sorted.
-        Map<Row, List<Row>> results = new IdentityHashMap<>();
+        IdentityHashMap<Row, List<Row>> results = new IdentityHashMap<>();
         List<Row> filled = new ArrayList<>();
         for (Output output : run.inParallel(List.copyOf(matches.entrySet()), this::joinAll)) {
             results.putAll(output.results);
@@ -124,7 +125,10 @@ public final class Join {
                 if (other != null && (manySteps.get(step) || matching.fills())) {
                     throw Run.error("found duplicate series for the match group " + matched + " on the "
                             + (isSwapped ? "left" : "right") + " hand-side of the operation: "
-                            + Stream.of(one, other).map(row -> row.labels().toString()).sorted().toList()
+                            + Stream.of(one, other)
+                                    .map(row -> row.labels().toString())
+                                    .sorted()
+                                    .toList()
                             + ";many-to-many matching not allowed: matching labels must be unique on one side");
                 }
                 partners[step] = one;
@@ -144,11 +148,18 @@ public final class Join {
                 continue;
             }
             if (pair == null || !pair.one.equals(one)) {
-                pair = pairs.stream().filter(known -> known.one.equals(one)).findFirst().orElse(null);
+                pair = pairs.stream()
+                        .filter(known -> known.one.equals(one))
+                        .findFirst()
+                        .orElse(null);
             }
             if (pair == null) {
-                Row result = run.keep(new Row(labels(row, one), row.dropsName() && !expr.operator().isArithmetic(), steps));
-                pair = new Pair(one, result, used.computeIfAbsent(isOneToOne ? Labels.EMPTY : result.labels(), _ -> new BitSet(steps)));
+                Row result = run.keep(new Row(
+                        labels(row, one), row.dropsName() && !expr.operator().isArithmetic(), steps));
+                pair = new Pair(
+                        one,
+                        result,
+                        used.computeIfAbsent(isOneToOne ? Labels.EMPTY : result.labels(), _ -> new BitSet(steps)));
                 pairs.add(pair);
             }
             if (pair.steps.get(step)) {
@@ -165,7 +176,8 @@ public final class Join {
     }
 
     private Labels labels(Row many, Row one) {
-        Labels labels = expr.operator().isArithmetic() || expr.isBool() ? Row.withoutName(many.labels()) : many.labels();
+        Labels labels =
+                expr.operator().isArithmetic() || expr.isBool() ? Row.withoutName(many.labels()) : many.labels();
         if (matching.many() == Many.NEITHER) {
             LabelList list = matching.labels();
             return labels.filter(name -> list.names().contains(name) != list.excludes());

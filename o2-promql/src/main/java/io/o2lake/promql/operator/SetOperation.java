@@ -1,18 +1,18 @@
 package io.o2lake.promql.operator;
-import java.util.List;
-import java.util.Map;
 
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.syntax.Operator;
-import io.o2lake.promql.run.Grouping;
 import io.o2lake.promql.run.Distinct;
-import io.o2lake.promql.run.Row;
 import io.o2lake.promql.run.Grid;
+import io.o2lake.promql.run.Grouping;
+import io.o2lake.promql.run.Row;
 import io.o2lake.promql.run.Rows;
 import io.o2lake.promql.run.Run;
+import io.o2lake.promql.series.Labels;
 import io.o2lake.promql.syntax.Expr.Binary;
-import java.util.function.Supplier;
+import io.o2lake.promql.syntax.Operator;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /** {@code and}, {@code unless} and {@code or}, which only ask at which steps the other side has a match. */
 public record SetOperation(Run run, Grid grid, Binary expr) {

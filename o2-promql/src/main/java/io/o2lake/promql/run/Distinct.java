@@ -1,9 +1,9 @@
 package io.o2lake.promql.run;
-import java.util.LinkedHashMap;
-import java.util.Map;
 
 import io.o2lake.promql.QueryException;
 import io.o2lake.promql.series.Labels;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** Gathers rows whose labels were changed. Those that became alike are one series, unless they share a step. */
 public final class Distinct {

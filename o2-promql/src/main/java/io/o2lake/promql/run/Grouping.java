@@ -1,13 +1,13 @@
 package io.o2lake.promql.run;
+
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.syntax.Expr.LabelList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.syntax.Expr.LabelList;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
@@ -24,7 +24,8 @@ public final class Grouping {
     }
 
     public Labels of(Labels labels) {
-        return labels.filter(name -> excludes ? !names.contains(name) && !name.equals(Labels.NAME) : names.contains(name));
+        return labels.filter(
+                name -> excludes ? !names.contains(name) && !name.equals(Labels.NAME) : names.contains(name));
     }
 
     /** Asks the source for no more labels than it must. */
@@ -45,9 +46,12 @@ public final class Grouping {
     }
 
     /** Streams rows into a state for each group. The groups are in the order of their first rows. */
-    public <S> Map<Labels, S> fold(Run run, Rows rows, Supplier<S> start, BiConsumer<S, Row> add, BiConsumer<S, S> merge) {
+    public <S> Map<Labels, S> fold(
+            Run run, Rows rows, Supplier<S> start, BiConsumer<S, Row> add, BiConsumer<S, S> merge) {
         List<Map<Labels, S>> lanes = run.fold(
-                rows, LinkedHashMap::new, (groups, row) -> add.accept(groups.computeIfAbsent(of(row), _ -> start.get()), row));
+                rows,
+                LinkedHashMap::new,
+                (groups, row) -> add.accept(groups.computeIfAbsent(of(row), _ -> start.get()), row));
         Map<Labels, S> all = lanes.getFirst();
         for (Map<Labels, S> later : lanes.subList(1, lanes.size())) {
             run.check();
@@ -63,6 +67,7 @@ public final class Grouping {
 
     /** Keeps all the rows, by group. */
     public Map<Labels, List<Row>> collect(Run run, Rows rows) {
-        return this.<List<Row>>fold(run, rows, () -> new ArrayList<>(1), (list, row) -> list.add(run.keep(row)), List::addAll);
+        return this.<List<Row>>fold(
+                run, rows, () -> new ArrayList<>(1), (list, row) -> list.add(run.keep(row)), List::addAll);
     }
 }

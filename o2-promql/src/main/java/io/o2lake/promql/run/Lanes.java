@@ -1,18 +1,18 @@
 package io.o2lake.promql.run;
+
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-import java.util.function.Function;
-
-import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import com.google.common.util.concurrent.Uninterruptibles;
 /**
  * Spreads a list over threads. Where it is cut does not depend on which threads are free, so neither does the last bit
  * of a sum. The caller works too, and never waits for a helper that has not started.
@@ -47,7 +47,8 @@ final class Lanes {
                 try {
                     if (!hasFailed()) {
                         long size = items.size();
-                        results.set(lane, work.apply(items.subList((int) (size * lane / lanes), (int) (size * (lane + 1) / lanes))));
+                        results.set(lane, work.apply(items.subList((int) (size * lane / lanes), (int)
+                                (size * (lane + 1) / lanes))));
                     }
                 } catch (Throwable e) {
                     failure.compareAndSet(null, e);

@@ -1,20 +1,20 @@
 package io.o2lake.promql.run;
+
+import io.o2lake.promql.math.ClassicEstimates.Repair;
+import io.o2lake.promql.math.HistogramSum;
+import io.o2lake.promql.math.Quantiles;
+import io.o2lake.promql.series.Floats;
+import io.o2lake.promql.series.Quoting;
+import io.o2lake.promql.syntax.Expr;
+import io.o2lake.promql.syntax.QueryText;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-import io.o2lake.promql.series.Quoting;
-import io.o2lake.promql.series.Floats;
-import io.o2lake.promql.math.HistogramSum;
-import io.o2lake.promql.math.Quantiles;
-import io.o2lake.promql.syntax.QueryText;
-import io.o2lake.promql.syntax.Expr;
-
-import io.o2lake.promql.math.ClassicEstimates.Repair;
-import java.math.BigDecimal;
-import java.math.MathContext;
 /** A query's warnings and infos, in Prometheus's words. Each is given once, with the place that it is about. */
 public final class Notes {
     private static final String WARNING = "PromQL warning: ";
@@ -38,7 +38,14 @@ public final class Notes {
                     .formatted(
                             Floats.brief(repair.firstBound()),
                             Floats.brief(repair.lastBound()),
-                            Floats.format(Double.isFinite(gap) ? new BigDecimal(gap).round(new MathContext(2)).doubleValue() : gap, 1e-4, 100),
+                            Floats.format(
+                                    Double.isFinite(gap)
+                                            ? new BigDecimal(gap)
+                                                    .round(new MathContext(2))
+                                                    .doubleValue()
+                                            : gap,
+                                    1e-4,
+                                    100),
                             count,
                             Instant.ofEpochSecond(firstMillis / 1000),
                             Instant.ofEpochSecond(lastMillis / 1000));
@@ -78,7 +85,10 @@ public final class Notes {
     }
 
     public void mixedKinds(Expr about, String name) {
-        warn(about, "vector contains a mix of histograms with exponential and custom buckets schemas for metric name " + Quoting.quote(name));
+        warn(
+                about,
+                "vector contains a mix of histograms with exponential and custom buckets schemas for metric name "
+                        + Quoting.quote(name));
     }
 
     public void ignoredHistograms(Expr about, String aggregation) {
@@ -103,7 +113,8 @@ public final class Notes {
 
     public void repaired(Expr about, String name, Repairs more) {
         String message = "input to histogram_quantile needed to be fixed for monotonicity (see "
-                + "https://prometheus.io/docs/prometheus/latest/querying/functions/#histogram_quantile)" + forMetric(name);
+                + "https://prometheus.io/docs/prometheus/latest/querying/functions/#histogram_quantile)"
+                + forMetric(name);
         inform(about, message);
         repairs.merge(INFO + message, more, Repairs::and);
     }
@@ -121,7 +132,8 @@ public final class Notes {
                 .filter(note -> note.getKey().startsWith(kind))
                 .map(note -> {
                     Repairs details = repairs.get(note.getKey());
-                    return note.getKey() + (details == null ? "" : details.describe()) + " (" + query.place(note.getValue()) + ")";
+                    return note.getKey() + (details == null ? "" : details.describe()) + " ("
+                            + query.place(note.getValue()) + ")";
                 })
                 .sorted()
                 .toList();

@@ -1,13 +1,14 @@
 package io.o2lake.promql.run;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import java.util.BitSet;
 
+import static java.util.Objects.requireNonNull;
+
+import io.o2lake.promql.series.Histogram;
 import io.o2lake.promql.series.Labels;
 import io.o2lake.promql.series.Samples;
-import io.o2lake.promql.series.Histogram;
 import io.o2lake.promql.series.SeriesCursor;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A series' values at each step. Whoever is given a row may change it, but must {@link Run#keep} it to use it later.
@@ -194,7 +195,7 @@ public final class Row {
     }
 
     long weight() {
-        long weight = OVERHEAD + values.length;
+        long weight = (long) OVERHEAD + values.length;
         for (int step = 0; histograms != null && step < values.length; step++) {
             weight += Run.weight(histograms[step]);
         }

@@ -1,6 +1,6 @@
 package io.o2lake.promql.run;
-import java.util.List;
 
+import java.util.List;
 import java.util.function.Consumer;
 
 /** An instant vector at every step, in parts that threads read independently. It is read once, and no row is empty. */

@@ -1,26 +1,26 @@
 package io.o2lake.promql.run;
+
 import com.google.common.collect.Iterables;
+import io.o2lake.promql.Limits;
+import io.o2lake.promql.Query;
+import io.o2lake.promql.QueryException;
+import io.o2lake.promql.QueryException.Kind;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.series.SeriesSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-import io.o2lake.promql.QueryException;
-import io.o2lake.promql.Limits;
-import io.o2lake.promql.Query;
-import io.o2lake.promql.series.SeriesSource;
-import io.o2lake.promql.series.Histogram;
-import java.util.function.Consumer;
-import java.util.function.BiConsumer;
-import java.util.function.Supplier;
-import java.util.function.Function;
-
-import java.util.concurrent.Executor;
-import io.o2lake.promql.QueryException.Kind;
 /** One query's evaluation: its source, its threads, its limits and its notes. Any of its threads may call it. */
 public final class Run {
     private static final int VALUES_PER_PART = 1 << 16;
@@ -76,10 +76,13 @@ public final class Run {
                     "query processing would load too many samples into memory in query execution: the limit is "
                             + limits.maxSamples());
         }
+        limits.memory().accept(samples * Double.BYTES);
     }
 
     public static int weight(@Nullable Histogram histogram) {
-        return histogram == null ? 0 : 20 + histogram.positive().size() + histogram.negative().size();
+        return histogram == null
+                ? 0
+                : 20 + histogram.positive().size() + histogram.negative().size();
     }
 
     /** Refuses a grid of which not even a few rows could be held. */

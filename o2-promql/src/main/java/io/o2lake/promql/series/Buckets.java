@@ -1,8 +1,10 @@
 package io.o2lake.promql.series;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import static com.google.common.base.Preconditions.checkArgument;
 
 /**
  * One side of a native histogram: bucket indexes in ascending order, each with its own count, not a running total or
@@ -18,7 +20,8 @@ public record Buckets(int[] indexes, double[] counts) {
 
     /** Buckets without gaps. */
     public static Buckets from(int firstIndex, double... counts) {
-        return new Buckets(IntStream.range(firstIndex, firstIndex + counts.length).toArray(), counts);
+        return new Buckets(
+                IntStream.range(firstIndex, firstIndex + counts.length).toArray(), counts);
     }
 
     public int size() {

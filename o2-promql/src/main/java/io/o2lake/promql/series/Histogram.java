@@ -1,4 +1,5 @@
 package io.o2lake.promql.series;
+
 import static com.google.common.base.Preconditions.checkArgument;
 
 /**

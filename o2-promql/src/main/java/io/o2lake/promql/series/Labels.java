@@ -1,4 +1,5 @@
 package io.o2lake.promql.series;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -7,10 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /** The immutable identity of a series: names in ascending order, each once, and no empty value. */
 public final class Labels implements Comparable<Labels> {
     public static final String NAME = "__name__";

@@ -1,13 +1,12 @@
 package io.o2lake.promql.series;
+
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
-import java.util.function.Predicate;
 /** A condition on one label, which any thread may test. A series without the label has the empty value. */
 public final class Matcher {
     public enum Kind {

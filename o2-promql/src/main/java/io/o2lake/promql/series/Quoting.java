@@ -1,6 +1,8 @@
 package io.o2lake.promql.series;
-import java.nio.ByteBuffer;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 
@@ -30,8 +32,8 @@ public final class Quoting {
             if (escape >= 0) {
                 quoted.append('\\').append("abfnrtv\\\"".charAt(escape));
             } else if (isStrayByte(c)) {
- quoted.append(String.format("\\x%02x", c & 0xff));
- } else if (Character.isISOControl(c)) {
+                quoted.append(String.format("\\x%02x", c & 0xff));
+            } else if (Character.isISOControl(c)) {
                 quoted.append(String.format(c < 0x80 ? "\\x%02x" : "\\u%04x", c));
             } else {
                 quoted.appendCodePoint(c);

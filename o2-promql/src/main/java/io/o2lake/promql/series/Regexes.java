@@ -1,16 +1,18 @@
 package io.o2lake.promql.series;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import static com.google.common.base.Preconditions.checkArgument;
-import com.google.common.base.Splitter;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.Splitter;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /** Users' regular expressions, which match a whole value. The shapes that dashboards send need no automaton. */
 public final class Regexes {
     private static final String SPECIAL = "\\.+*?()|[]{}^$";
@@ -25,7 +27,7 @@ public final class Regexes {
 
     /** @throws IllegalArgumentException if the expression is malformed or too large */
     public static Pattern compile(String regex) {
-                checkSize(regex);
+        checkSize(regex);
         try {
             return Pattern.compile(regex, Pattern.DOTALL);
         } catch (PatternSyntaxException e) {
@@ -47,7 +49,9 @@ public final class Regexes {
                 sizesBeforeGroups.push(size++);
             } else {
                 size++;
-                lastElement = element.group().equals(")") && !sizesBeforeGroups.isEmpty() ? size - sizesBeforeGroups.pop() : 1;
+                lastElement = element.group().equals(")") && !sizesBeforeGroups.isEmpty()
+                        ? size - sizesBeforeGroups.pop()
+                        : 1;
             }
             checkArgument(
                     size <= regex.length() + MAX_UNROLLED && sizesBeforeGroups.size() <= MAX_NESTING,

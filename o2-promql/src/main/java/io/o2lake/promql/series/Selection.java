@@ -1,4 +1,5 @@
 package io.o2lake.promql.series;
+
 import java.util.List;
 
 /**

@@ -1,27 +1,25 @@
 package io.o2lake.promql.syntax;
-import io.o2lake.promql.series.Floats;
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.series.Quoting;
-import java.util.List;
-import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
-import io.o2lake.promql.syntax.Expr.Numeral;
-import io.o2lake.promql.syntax.Expr.Text;
-import io.o2lake.promql.syntax.Expr.Selector;
-import io.o2lake.promql.syntax.Expr.Range;
-import io.o2lake.promql.syntax.Expr.Subquery;
-import io.o2lake.promql.syntax.Expr.Call;
+import io.o2lake.promql.series.Floats;
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Matcher;
+import io.o2lake.promql.series.Quoting;
 import io.o2lake.promql.syntax.Expr.Aggregation;
 import io.o2lake.promql.syntax.Expr.Binary;
-import io.o2lake.promql.syntax.Expr.Unary;
-import io.o2lake.promql.syntax.Expr.Parens;
-import io.o2lake.promql.syntax.Expr.Timing;
-import io.o2lake.promql.syntax.Expr.Edges;
-import io.o2lake.promql.syntax.Expr.LabelList;
+import io.o2lake.promql.syntax.Expr.Call;
 import io.o2lake.promql.syntax.Expr.Many;
 import io.o2lake.promql.syntax.Expr.Matching;
-import io.o2lake.promql.series.Matcher;
+import io.o2lake.promql.syntax.Expr.Numeral;
+import io.o2lake.promql.syntax.Expr.Parens;
+import io.o2lake.promql.syntax.Expr.Range;
+import io.o2lake.promql.syntax.Expr.Selector;
+import io.o2lake.promql.syntax.Expr.Subquery;
+import io.o2lake.promql.syntax.Expr.Text;
+import io.o2lake.promql.syntax.Expr.Unary;
+import java.util.List;
+import java.util.Set;
 
 /** What a query must keep to beyond its grammar. */
 record Checks(QueryText query) {
@@ -31,28 +29,33 @@ record Checks(QueryText query) {
 
     void all(Expr expr) {
         switch (expr) {
-            case Call call when call.name().equals("info") && call.arguments().size() == 2 -> {
+            case Call call
+            when call.name().equals("info") && call.arguments().size() == 2 -> {
                 call(call);
                 // These matchers are for labels to add, and may all match the empty value.
                 Expr labels = call.arguments().getLast();
-                require(labels instanceof Selector selector && selector.name().isEmpty(), labels, "expected label selectors only");
+                require(
+                        labels instanceof Selector selector && selector.name().isEmpty(),
+                        labels,
+                        "expected label selectors only");
                 all(call.argument(0));
                 return;
             }
             case Call call -> call(call);
             case Aggregation aggregation -> aggregation(aggregation);
             case Selector selector -> selector(selector);
-            case Unary(_, Expr operand, _) ->
+            case Unary unary ->
                 require(
-                        isOperand(operand),
+                        isOperand(unary.operand()),
                         expr,
                         "unary expression only allowed on expressions of type scalar or instant vector, got \""
-                                + operand.type() + "\"");
+                                + unary.operand().type() + "\"");
             case Subquery subquery ->
                 require(
                         subquery.inner().type() == Type.VECTOR,
                         expr,
-                        "subquery is only allowed on instant vector, got " + subquery.inner().type() + " instead");
+                        "subquery is only allowed on instant vector, got "
+                                + subquery.inner().type() + " instead");
             case Numeral _, Text _, Range _, Binary _, Parens _ -> {}
         }
         for (Expr operand : expr.operands()) {
@@ -74,7 +77,8 @@ record Checks(QueryText query) {
         for (String name : matching.copied()) {
             if (!matching.labels().excludes() && matched.contains(name)) {
                 throw query.error(
-                        operatorPosition, "label " + Quoting.quote(name) + " must not occur in ON and GROUP clause at once");
+                        operatorPosition,
+                        "label " + Quoting.quote(name) + " must not occur in ON and GROUP clause at once");
             }
         }
         for (Expr operand : binary.operands()) {
@@ -84,8 +88,14 @@ record Checks(QueryText query) {
         if (binary.left().type() == Type.SCALAR || binary.right().type() == Type.SCALAR) {
             require(matched.isEmpty(), binary, "vector matching only allowed between instant vectors");
             require(!matching.fills(), binary, "filling in missing series only allowed between instant vectors");
-            require(!operator.isSetOperator(), binary, "set operator " + quoted + " not allowed in binary scalar expression");
-            require(!scalars || !operator.isTrim(), binary, "operator " + quoted + " not allowed for Scalar operations");
+            require(
+                    !operator.isSetOperator(),
+                    binary,
+                    "set operator " + quoted + " not allowed in binary scalar expression");
+            require(
+                    !scalars || !operator.isTrim(),
+                    binary,
+                    "operator " + quoted + " not allowed for Scalar operations");
         } else if (operator.isSetOperator()) {
             require(matching.many() == Many.NEITHER, binary, "no grouping allowed for " + quoted + " operation");
             require(!matching.fills(), binary, "filling in missing series not allowed for set operators");
@@ -101,7 +111,10 @@ record Checks(QueryText query) {
                 case Call call -> DURATION_FUNCTIONS.contains(call.name());
                 default -> false;
             };
-            require(allowed, part, "expected a duration, made of numbers, arithmetic, step(), range(), min_of and max_of");
+            require(
+                    allowed,
+                    part,
+                    "expected a duration, made of numbers, arithmetic, step(), range(), min_of and max_of");
             if (part instanceof Numeral number) {
                 require(Math.abs(number.value()) <= Durations.MAX_MILLIS / 1000.0, part, "duration out of range");
             }
@@ -111,7 +124,10 @@ record Checks(QueryText query) {
     }
 
     Expr positiveDuration(Expr duration) {
-        require(!(duration instanceof Numeral number) || number.value() > 0, duration, "duration must be greater than 0");
+        require(
+                !(duration instanceof Numeral number) || number.value() > 0,
+                duration,
+                "duration must be greater than 0");
         return duration(duration);
     }
 
@@ -123,7 +139,9 @@ record Checks(QueryText query) {
                     "timestamp out of bounds for @ modifier: " + Floats.brief(number.value()));
         } else {
             require(
-                    at instanceof Call call && Set.of("start", "end").contains(call.name()) && call.arguments().isEmpty(),
+                    at instanceof Call call
+                            && Set.of("start", "end").contains(call.name())
+                            && call.arguments().isEmpty(),
                     at,
                     "expected a timestamp, start() or end() after @");
         }
@@ -138,7 +156,8 @@ record Checks(QueryText query) {
             String expected = function.least() == function.most()
                     ? String.valueOf(function.least())
                     : count < function.least() ? "at least " + function.least() : "at most " + function.most();
-            throw query.error(call.position(), "expected " + expected + " argument(s) in call to " + name + ", got " + count);
+            throw query.error(
+                    call.position(), "expected " + expected + " argument(s) in call to " + name + ", got " + count);
         }
         for (int i = 0; i < count; i++) {
             requireType(call.arguments().get(i), function.parameter(i), "call to function " + name);
@@ -152,7 +171,8 @@ record Checks(QueryText query) {
         require(
                 count == signature.least(),
                 aggregation,
-                "wrong number of arguments for aggregate expression provided, expected " + signature.least() + ", got " + count);
+                "wrong number of arguments for aggregate expression provided, expected " + signature.least() + ", got "
+                        + count);
         requireType(aggregation.arguments().getLast(), Type.VECTOR, "aggregation expression");
         requireType(aggregation.arguments().getFirst(), signature.parameter(0), "aggregation parameter");
     }
@@ -170,7 +190,8 @@ record Checks(QueryText query) {
             if (matcher.name().equals(Labels.NAME)) {
                 throw query.error(
                         selector.position(),
-                        "metric name must not be set twice: " + Quoting.quote(selector.name()) + " or " + Quoting.quote(matcher.value()));
+                        "metric name must not be set twice: " + Quoting.quote(selector.name()) + " or "
+                                + Quoting.quote(matcher.value()));
             }
         }
     }

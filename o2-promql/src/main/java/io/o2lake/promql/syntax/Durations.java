@@ -1,10 +1,11 @@
 package io.o2lake.promql.syntax;
+
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.stream.Collectors;
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
 /** Durations such as {@code 1h30m}: whole numbers, with the units in descending order. */
 public final class Durations {
     /** About 292 years, the most that Prometheus takes. */

@@ -1,9 +1,10 @@
 package io.o2lake.promql.syntax;
+
+import com.google.common.graph.Traverser;
+import io.o2lake.promql.series.Matcher;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import io.o2lake.promql.series.Matcher;
-import com.google.common.graph.Traverser;
 
 /** A parsed expression. A duration is a scalar expression too, in seconds. */
 public sealed interface Expr {
@@ -17,7 +18,8 @@ public sealed interface Expr {
             case Selector _, Aggregation _ -> Type.VECTOR;
             case Range _, Subquery _ -> Type.MATRIX;
             case Call call -> call.function().result();
-            case Binary binary -> binary.right().type() == Type.SCALAR ? binary.left().type() : Type.VECTOR;
+            case Binary binary ->
+                binary.right().type() == Type.SCALAR ? binary.left().type() : Type.VECTOR;
             case Unary unary -> unary.operand().type();
             case Parens parens -> parens.inner().type();
         };
@@ -128,7 +130,11 @@ public sealed interface Expr {
     }
 
     record Matching(
-            LabelList labels, Many many, List<String> copied, @Nullable Double leftFill, @Nullable Double rightFill) {
+            LabelList labels,
+            Many many,
+            List<String> copied,
+            @Nullable Double leftFill,
+            @Nullable Double rightFill) {
         public boolean fills() {
             return leftFill != null || rightFill != null;
         }

@@ -1,13 +1,13 @@
 package io.o2lake.promql.syntax;
+
 import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Matcher;
 import io.o2lake.promql.series.Quoting;
+import io.o2lake.promql.syntax.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-import io.o2lake.promql.series.Matcher;
-
-import io.o2lake.promql.syntax.Token.Kind;
 /** Parses lists of label names, and of matchers. Either may end with a comma. */
 record LabelSyntax(QueryText query, Lexer tokens) {
     private static final String GROUPING = "grouping opts";

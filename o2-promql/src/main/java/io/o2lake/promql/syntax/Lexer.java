@@ -1,13 +1,15 @@
 package io.o2lake.promql.syntax;
-import io.o2lake.promql.QueryException;
-import io.o2lake.promql.series.Quoting;
-import java.util.List;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.o2lake.promql.QueryException;
+import io.o2lake.promql.series.Quoting;
+import io.o2lake.promql.syntax.Token.Kind;
 import java.io.ByteArrayOutputStream;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import io.o2lake.promql.syntax.Token.Kind;
+
 /** Cuts a query into tokens, one ahead of the parser. */
 final class Lexer {
     private static final List<String> SYMBOLS = List.of(
@@ -120,7 +122,8 @@ final class Lexer {
             at = number.end();
             return new Token(Kind.NUMBER, number.group(), start);
         }
-        while (at < text.length() && (text.charAt(at) == '.' || (text.charAt(at) != ':' && isInWord(text.charAt(at))))) {
+        while (at < text.length()
+                && (text.charAt(at) == '.' || (text.charAt(at) != ':' && isInWord(text.charAt(at))))) {
             at++;
         }
         String duration = text.substring(start, at);

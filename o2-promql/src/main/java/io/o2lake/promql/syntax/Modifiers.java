@@ -1,22 +1,12 @@
 package io.o2lake.promql.syntax;
 
-import io.o2lake.promql.syntax.Expr.Numeral;
-import io.o2lake.promql.syntax.Expr.Text;
-import io.o2lake.promql.syntax.Expr.Selector;
-import io.o2lake.promql.syntax.Expr.Range;
-import io.o2lake.promql.syntax.Expr.Subquery;
-import io.o2lake.promql.syntax.Expr.Call;
-import io.o2lake.promql.syntax.Expr.Aggregation;
-import io.o2lake.promql.syntax.Expr.Binary;
-import io.o2lake.promql.syntax.Expr.Unary;
-import io.o2lake.promql.syntax.Expr.Parens;
-import io.o2lake.promql.syntax.Expr.Timing;
 import io.o2lake.promql.syntax.Expr.Edges;
-import io.o2lake.promql.syntax.Expr.LabelList;
-import io.o2lake.promql.syntax.Expr.Many;
-import io.o2lake.promql.syntax.Expr.Matching;
-
+import io.o2lake.promql.syntax.Expr.Range;
+import io.o2lake.promql.syntax.Expr.Selector;
+import io.o2lake.promql.syntax.Expr.Subquery;
+import io.o2lake.promql.syntax.Expr.Timing;
 import java.util.function.UnaryOperator;
+
 /** Attaches ranges and modifiers to the expressions that may have them. */
 record Modifiers(QueryText query) {
     Expr range(Expr expr, Expr duration, int position) {
@@ -50,7 +40,8 @@ record Modifiers(QueryText query) {
 
     Expr edges(Expr expr, Edges edges) {
         return switch (expr) {
-            case Selector selector when selector.edges() == Edges.PLAIN || selector.edges() == edges ->
+            case Selector selector
+            when selector.edges() == Edges.PLAIN || selector.edges() == edges ->
                 selector.with(selector.timing(), edges);
             case Selector _ ->
                 throw query.error(expr.position(), "anchored and smoothed modifiers cannot be used together");

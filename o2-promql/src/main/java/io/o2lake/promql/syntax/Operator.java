@@ -1,4 +1,5 @@
 package io.o2lake.promql.syntax;
+
 import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;

@@ -1,32 +1,30 @@
 package io.o2lake.promql.syntax;
+
 import io.o2lake.promql.series.Floats;
 import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Matcher;
 import io.o2lake.promql.series.Quoting;
+import io.o2lake.promql.syntax.Expr.Aggregation;
+import io.o2lake.promql.syntax.Expr.Binary;
+import io.o2lake.promql.syntax.Expr.Call;
+import io.o2lake.promql.syntax.Expr.Edges;
+import io.o2lake.promql.syntax.Expr.LabelList;
+import io.o2lake.promql.syntax.Expr.Many;
+import io.o2lake.promql.syntax.Expr.Matching;
+import io.o2lake.promql.syntax.Expr.Numeral;
+import io.o2lake.promql.syntax.Expr.Parens;
+import io.o2lake.promql.syntax.Expr.Selector;
+import io.o2lake.promql.syntax.Expr.Subquery;
+import io.o2lake.promql.syntax.Expr.Text;
+import io.o2lake.promql.syntax.Expr.Timing;
+import io.o2lake.promql.syntax.Expr.Unary;
+import io.o2lake.promql.syntax.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-import io.o2lake.promql.syntax.Expr.Numeral;
-import io.o2lake.promql.syntax.Expr.Text;
-import io.o2lake.promql.syntax.Expr.Selector;
-import io.o2lake.promql.syntax.Expr.Range;
-import io.o2lake.promql.syntax.Expr.Subquery;
-import io.o2lake.promql.syntax.Expr.Call;
-import io.o2lake.promql.syntax.Expr.Aggregation;
-import io.o2lake.promql.syntax.Expr.Binary;
-import io.o2lake.promql.syntax.Expr.Unary;
-import io.o2lake.promql.syntax.Expr.Parens;
-import io.o2lake.promql.syntax.Expr.Timing;
-import io.o2lake.promql.syntax.Expr.Edges;
-import io.o2lake.promql.syntax.Expr.LabelList;
-import io.o2lake.promql.syntax.Expr.Many;
-import io.o2lake.promql.syntax.Expr.Matching;
-import io.o2lake.promql.series.Matcher;
-
-import io.o2lake.promql.syntax.Token.Kind;
-import java.math.BigInteger;
 /** Parses by recursive descent. Errors are {@link QueryException}s that start with a line and a column. */
 public final class Parser {
     // Parsing, printing and evaluating all recurse, and these two bound how deep.
@@ -197,7 +195,8 @@ public final class Parser {
         if (Signature.aggregation(keyword) != null && (tokens.sees("(") || seesGrouping())) {
             LabelList before = seesGrouping() ? grouping() : null;
             List<Expr> arguments = arguments("aggregation");
-            LabelList grouping = before != null ? before : seesGrouping() ? grouping() : new LabelList(false, List.of());
+            LabelList grouping =
+                    before != null ? before : seesGrouping() ? grouping() : new LabelList(false, List.of());
             return new Aggregation(keyword, arguments, grouping, word.position());
         }
         if (!tokens.sees("(")) {

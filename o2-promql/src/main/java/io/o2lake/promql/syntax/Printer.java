@@ -1,29 +1,29 @@
 package io.o2lake.promql.syntax;
+
 import io.o2lake.promql.series.Floats;
 import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Matcher;
 import io.o2lake.promql.series.Quoting;
+import io.o2lake.promql.syntax.Expr.Aggregation;
+import io.o2lake.promql.syntax.Expr.Binary;
+import io.o2lake.promql.syntax.Expr.Call;
+import io.o2lake.promql.syntax.Expr.Edges;
+import io.o2lake.promql.syntax.Expr.LabelList;
+import io.o2lake.promql.syntax.Expr.Many;
+import io.o2lake.promql.syntax.Expr.Matching;
+import io.o2lake.promql.syntax.Expr.Numeral;
+import io.o2lake.promql.syntax.Expr.Parens;
+import io.o2lake.promql.syntax.Expr.Range;
+import io.o2lake.promql.syntax.Expr.Selector;
+import io.o2lake.promql.syntax.Expr.Subquery;
+import io.o2lake.promql.syntax.Expr.Text;
+import io.o2lake.promql.syntax.Expr.Timing;
+import io.o2lake.promql.syntax.Expr.Unary;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-
-import io.o2lake.promql.syntax.Expr.Numeral;
-import io.o2lake.promql.syntax.Expr.Text;
-import io.o2lake.promql.syntax.Expr.Selector;
-import io.o2lake.promql.syntax.Expr.Range;
-import io.o2lake.promql.syntax.Expr.Subquery;
-import io.o2lake.promql.syntax.Expr.Call;
-import io.o2lake.promql.syntax.Expr.Aggregation;
-import io.o2lake.promql.syntax.Expr.Binary;
-import io.o2lake.promql.syntax.Expr.Unary;
-import io.o2lake.promql.syntax.Expr.Parens;
-import io.o2lake.promql.syntax.Expr.Timing;
-import io.o2lake.promql.syntax.Expr.Edges;
-import io.o2lake.promql.syntax.Expr.LabelList;
-import io.o2lake.promql.syntax.Expr.Many;
-import io.o2lake.promql.syntax.Expr.Matching;
-import io.o2lake.promql.series.Matcher;
 
 /** Writes an expression as Prometheus does. */
 public final class Printer {
@@ -52,10 +52,17 @@ public final class Printer {
         }
         return switch (expr) {
             case Binary binary ->
-                lines(binary.left(), level + 1).add("\n" + indent + operator(binary) + "\n").lines(binary.right(), level + 1);
+                lines(binary.left(), level + 1)
+                        .add("\n" + indent + operator(binary) + "\n")
+                        .lines(binary.right(), level + 1);
             case Subquery subquery -> lines(subquery.inner(), level).brackets(subquery);
             case Unary unary ->
-                add(indent + sign(unary)).add(new Printer(stopAfter).lines(unary.operand(), level).out.toString().strip());
+                add(indent + sign(unary))
+                        .add(new Printer(stopAfter)
+                                .lines(unary.operand(), level)
+                                .out
+                                .toString()
+                                .strip());
             case Call _, Aggregation _, Parens _ -> {
                 String separator = indent + head(expr) + "(\n";
                 for (Expr operand : expr.operands()) {
@@ -76,7 +83,10 @@ public final class Printer {
             case Numeral number -> number.isDuration() ? duration(number) : add(Floats.plain(number.value()));
             case Text text -> add(Quoting.quote(text.value()));
             case Selector selector ->
-                add(matchers(selector)).at(selector.timing()).add(edges(selector)).offset(selector.timing());
+                add(matchers(selector))
+                        .at(selector.timing())
+                        .add(edges(selector))
+                        .offset(selector.timing());
             case Range(Selector selector, Expr duration) ->
                 add(matchers(selector) + "[")
                         .duration(duration)
@@ -84,7 +94,8 @@ public final class Printer {
                         .at(selector.timing())
                         .offset(selector.timing());
             case Subquery subquery -> write(subquery.inner()).brackets(subquery);
-            case Binary binary -> write(binary.left()).add(" " + operator(binary) + " ").write(binary.right());
+            case Binary binary ->
+                write(binary.left()).add(" " + operator(binary) + " ").write(binary.right());
             case Unary unary -> add(sign(unary)).write(unary.operand());
             case Call _, Aggregation _, Parens _ -> {
                 add(head(expr) + "(");
@@ -151,12 +162,15 @@ public final class Printer {
     private static String head(Expr expr) {
         return switch (expr) {
             case Call call -> call.name();
-            case Aggregation(String name, _, LabelList grouping, _) when grouping.excludes() ->
-                name + " without " + names(grouping.names()) + " ";
-            case Aggregation(String name, _, LabelList grouping, _) ->
-                grouping.names().isEmpty() ? name : name + " by " + names(grouping.names()) + " ";
+            case Aggregation aggregation -> aggregation.name() + grouping(aggregation.grouping());
             default -> "";
         };
+    }
+
+    private static String grouping(LabelList list) {
+        return list.excludes() || !list.names().isEmpty()
+                ? (list.excludes() ? " without " : " by ") + names(list.names()) + " "
+                : "";
     }
 
     private static String operator(Binary binary) {
@@ -167,7 +181,8 @@ public final class Printer {
             text.append(labels.excludes() ? " ignoring " : " on ").append(names(labels.names()));
         }
         if (matching.many() != Many.NEITHER) {
-            text.append(matching.many() == Many.LEFT ? " group_left " : " group_right ").append(names(matching.copied()));
+            text.append(matching.many() == Many.LEFT ? " group_left " : " group_right ")
+                    .append(names(matching.copied()));
         }
         return Objects.equals(matching.leftFill(), matching.rightFill())
                 ? text + fill("fill", matching.leftFill())

@@ -1,7 +1,9 @@
 package io.o2lake.promql.syntax;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.CharMatcher;
 import io.o2lake.promql.QueryException;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Names places in a query. */
 public record QueryText(String text) {

@@ -1,4 +1,5 @@
 package io.o2lake.promql.syntax;
+
 import com.google.common.base.Splitter;
 import java.util.Collection;
 import java.util.Collections;

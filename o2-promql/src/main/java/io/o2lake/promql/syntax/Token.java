@@ -1,4 +1,5 @@
 package io.o2lake.promql.syntax;
+
 import io.o2lake.promql.series.Quoting;
 import java.util.Locale;
 

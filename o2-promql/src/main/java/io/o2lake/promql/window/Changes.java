@@ -1,7 +1,7 @@
 package io.o2lake.promql.window;
 
-import io.o2lake.promql.math.Histograms;
 import io.o2lake.promql.math.HistogramSum;
+import io.o2lake.promql.math.Histograms;
 import io.o2lake.promql.syntax.Expr.Edges;
 
 /** Functions of neighbouring samples. */
@@ -44,7 +44,8 @@ final class Changes {
         }
         int count = 0;
         for (int i = first + 1; i < window.to; i++) {
-            if (window.isHistogram(i) != window.isHistogram(i - 1) || (resetsOnly ? Resets.isBefore(window, i) : differs(window, i))) {
+            if (window.isHistogram(i) != window.isHistogram(i - 1)
+                    || (resetsOnly ? Resets.isBefore(window, i) : differs(window, i))) {
                 count++;
             }
         }

@@ -1,8 +1,8 @@
 package io.o2lake.promql.window;
 
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.math.Histograms;
 import io.o2lake.promql.math.HistogramSum;
+import io.o2lake.promql.math.Histograms;
+import io.o2lake.promql.series.Histogram;
 
 /** {@code rate}, {@code increase} and {@code delta} of an anchored or smoothed range, which extrapolate nothing. */
 record EdgeRate(boolean isCounter, boolean perSecond) implements WindowFunction {

@@ -1,8 +1,8 @@
 package io.o2lake.promql.window;
-import org.jspecify.annotations.Nullable;
 
 import io.o2lake.promql.series.Histogram;
 import io.o2lake.promql.syntax.Expr.Edges;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The samples from which an anchored or smoothed range gets the values at its ends: the last one up to its start, if
@@ -16,7 +16,9 @@ record Ends(Window window, int first, int last) {
             return null;
         }
         return new Ends(
-                window, Math.max(window.from, inside - 1), Math.min(window.to - 1, window.firstAfter(window.endMillis - 1)));
+                window,
+                Math.max(window.from, inside - 1),
+                Math.min(window.to - 1, window.firstAfter(window.endMillis - 1)));
     }
 
     boolean interpolatesLeft() {
@@ -28,11 +30,15 @@ record Ends(Window window, int first, int last) {
     }
 
     double leftFloat(boolean isCounter) {
-        return interpolatesLeft() ? Interpolation.floatAt(window, first + 1, window.startMillis(), isCounter) : window.values[first];
+        return interpolatesLeft()
+                ? Interpolation.floatAt(window, first + 1, window.startMillis(), isCounter)
+                : window.values[first];
     }
 
     double rightFloat(boolean isCounter) {
-        return interpolatesRight() ? Interpolation.floatAt(window, last, window.endMillis, isCounter) : window.values[last];
+        return interpolatesRight()
+                ? Interpolation.floatAt(window, last, window.endMillis, isCounter)
+                : window.values[last];
     }
 
     Histogram leftHistogram(boolean isCounter) {
@@ -42,6 +48,8 @@ record Ends(Window window, int first, int last) {
     }
 
     Histogram rightHistogram(boolean isCounter) {
-        return interpolatesRight() ? Interpolation.histogramAt(window, last, window.endMillis, isCounter) : window.histogram(last);
+        return interpolatesRight()
+                ? Interpolation.histogramAt(window, last, window.endMillis, isCounter)
+                : window.histogram(last);
     }
 }

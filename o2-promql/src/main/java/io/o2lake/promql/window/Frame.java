@@ -1,10 +1,10 @@
 package io.o2lake.promql.window;
-import java.util.List;
 
+import io.o2lake.promql.run.Grid;
 import io.o2lake.promql.series.Matcher;
 import io.o2lake.promql.series.Selection;
-import io.o2lake.promql.run.Grid;
 import io.o2lake.promql.syntax.Expr.Edges;
+import java.util.List;
 
 /**
  * Where the windows lie. Step {@code i}'s range ends at {@code ends.time(i)}, and excludes its start.

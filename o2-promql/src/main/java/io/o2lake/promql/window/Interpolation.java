@@ -1,12 +1,8 @@
 package io.o2lake.promql.window;
 
-import io.o2lake.promql.series.Samples;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.math.Histograms;
 import io.o2lake.promql.math.HistogramSum;
-import io.o2lake.promql.syntax.Expr;
-import io.o2lake.promql.run.Row;
-import io.o2lake.promql.run.Run;
+import io.o2lake.promql.math.Histograms;
+import io.o2lake.promql.series.Histogram;
 import io.o2lake.promql.series.Histogram.ResetHint;
 
 /** A smoothed selector: the value on the line between the samples before and after a time. */
@@ -25,7 +21,8 @@ public final class Interpolation implements WindowFunction {
                 window.notes().mixedKinds(window.argument, window.row.name());
                 return;
             }
-            boolean isCounter = before.hint() != ResetHint.GAUGE || window.histogram(after).hint() != ResetHint.GAUGE;
+            boolean isCounter =
+                    before.hint() != ResetHint.GAUGE || window.histogram(after).hint() != ResetHint.GAUGE;
             window.emit(histogramAt(window, after, window.endMillis, isCounter));
         } else {
             window.emit(floatAt(window, after, window.endMillis, false));
@@ -49,7 +46,8 @@ public final class Interpolation implements WindowFunction {
     static Histogram histogramAt(Window window, int after, long time, boolean isCounter) {
         Histogram start = window.histogram(after - 1);
         Histogram end = window.histogram(after);
-        double share = (double) (time - window.times[after - 1]) / (double) (window.times[after] - window.times[after - 1]);
+        double share =
+                (double) (time - window.times[after - 1]) / (double) (window.times[after] - window.times[after - 1]);
         if (isCounter && Histograms.isReset(start, end)) {
             return Histograms.times(end, share);
         }
@@ -59,5 +57,4 @@ public final class Interpolation implements WindowFunction {
         window.checkSum(value, "addition");
         return value.total();
     }
-
 }

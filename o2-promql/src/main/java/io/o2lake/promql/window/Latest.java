@@ -1,6 +1,6 @@
 package io.o2lake.promql.window;
-import io.o2lake.promql.run.Run;
 
+import io.o2lake.promql.run.Run;
 import io.o2lake.promql.series.Samples;
 
 /** What a selector without a range takes from the last sample, unless that marks the series as ended. */
@@ -25,12 +25,12 @@ public enum Latest implements WindowFunction {
             return;
         }
         if (this == VALUE) {
- window.emitSample(last);
- } else if (this == INFO_TIME && window.isHistogram(last)) {
- throw Run.error("this should be an info metric, with float samples: " + window.row.labels());
- } else {
- window.emit((this == START_TIME ? window.samples.startTime(last) : window.times[last]) / 1000.0);
- }
+            window.emitSample(last);
+        } else if (this == INFO_TIME && window.isHistogram(last)) {
+            throw Run.error("this should be an info metric, with float samples: " + window.row.labels());
+        } else {
+            window.emit((this == START_TIME ? window.samples.startTime(last) : window.times[last]) / 1000.0);
+        }
     }
 
     @Override

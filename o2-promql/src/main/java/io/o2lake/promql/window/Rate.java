@@ -1,13 +1,13 @@
 package io.o2lake.promql.window;
+
+import io.o2lake.promql.math.HistogramSum;
+import io.o2lake.promql.math.Histograms;
+import io.o2lake.promql.run.Row;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.series.Histogram.ResetHint;
+import io.o2lake.promql.series.Quoting;
 import java.util.Arrays;
 import java.util.List;
-
-import io.o2lake.promql.series.Quoting;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.math.Histograms;
-import io.o2lake.promql.math.HistogramSum;
-import io.o2lake.promql.run.Row;
-import io.o2lake.promql.series.Histogram.ResetHint;
 
 /** {@code rate}, {@code increase} and {@code delta}: the growth between a window's samples, extended to its ends. */
 record Rate(boolean isCounter, boolean perSecond) implements WindowFunction {
@@ -94,7 +94,8 @@ record Rate(boolean isCounter, boolean perSecond) implements WindowFunction {
                 growth += window.values[i - 1];
             }
         }
-        window.emit(fromZero ? (growth + first) * extensionFromZero(window) : growth * extension(window, first, growth));
+        window.emit(
+                fromZero ? (growth + first) * extensionFromZero(window) : growth * extension(window, first, growth));
     }
 
     private void applyToHistograms(Window window, boolean fromZero) {
@@ -109,7 +110,9 @@ record Rate(boolean isCounter, boolean perSecond) implements WindowFunction {
         }
         for (int i = from; i <= last; i++) {
             if (isCounter || i == from || i == last) {
-                if ((i > from || !skipsFirst) && window.histogram(i).isCustom() != window.histogram(last).isCustom()) {
+                if ((i > from || !skipsFirst)
+                        && window.histogram(i).isCustom()
+                                != window.histogram(last).isCustom()) {
                     window.notes().mixedKinds(window.argument, window.row.name());
                     return;
                 }

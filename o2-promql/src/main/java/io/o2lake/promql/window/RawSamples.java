@@ -1,18 +1,18 @@
 package io.o2lake.promql.window;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.IntStream;
 
-import io.o2lake.promql.series.SeriesSource;
+import io.o2lake.promql.run.Row;
+import io.o2lake.promql.run.Run;
 import io.o2lake.promql.series.Labels;
 import io.o2lake.promql.series.Samples;
 import io.o2lake.promql.series.Selection;
-import io.o2lake.promql.run.Row;
-import io.o2lake.promql.run.Run;
-import io.o2lake.promql.syntax.Expr.Range;
+import io.o2lake.promql.series.SeriesSource;
 import io.o2lake.promql.syntax.Expr.Edges;
-
+import io.o2lake.promql.syntax.Expr.Range;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+
 /** What a query that is only a range selector gives: the samples, at their own times. */
 public record RawSamples(Run run, Frame frame, Range range) {
     public <S> List<S> read(BiFunction<Labels, Samples, S> series) {

@@ -1,10 +1,10 @@
 package io.o2lake.promql.window;
 
+import io.o2lake.promql.math.Histograms;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.series.Histogram.ResetHint;
 import io.o2lake.promql.series.Quoting;
 import io.o2lake.promql.series.Samples;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.math.Histograms;
-import io.o2lake.promql.series.Histogram.ResetHint;
 
 /** Tells where a counter started again. */
 final class Resets {
@@ -25,7 +25,8 @@ final class Resets {
         long previousTime = samples.times()[index - 1];
         return start != 0
                 && start < samples.times()[index]
-                && (start > previousTime || (start == previousTime && previousStart != 0 && previousStart < previousTime));
+                && (start > previousTime
+                        || (start == previousTime && previousStart != 0 && previousStart < previousTime));
     }
 
     static boolean overlapsPrevious(Samples samples, int index) {

@@ -1,12 +1,12 @@
 package io.o2lake.promql.window;
-import java.util.Arrays;
-import java.util.Locale;
 
 import io.o2lake.promql.math.HistogramSum;
-import io.o2lake.promql.math.Sums;
-import io.o2lake.promql.math.Sum;
 import io.o2lake.promql.math.Quantiles;
+import io.o2lake.promql.math.Sum;
+import io.o2lake.promql.math.Sums;
 import io.o2lake.promql.run.Run;
+import java.util.Arrays;
+import java.util.Locale;
 
 /** Sums, extremes, spreads and trends of a window. All but the sum are of floats alone. */
 final class Statistics {
@@ -135,7 +135,8 @@ final class Statistics {
 
     private static void checkFactor(double factor, String kind, String symbol) {
         if (factor <= 0 || factor >= 1) {
-            throw Run.error(String.format(Locale.ROOT, "invalid %s factor. Expected: 0 < %s < 1, got: %f", kind, symbol, factor));
+            throw Run.error(String.format(
+                    Locale.ROOT, "invalid %s factor. Expected: 0 < %s < 1, got: %f", kind, symbol, factor));
         }
     }
 }

@@ -1,18 +1,19 @@
 package io.o2lake.promql.window;
-import io.o2lake.promql.series.SeriesSource;
-import io.o2lake.promql.series.SeriesCursor;
-import java.util.function.Consumer;
-import java.util.Arrays;
+
 import static java.util.Objects.requireNonNull;
 
-import io.o2lake.promql.series.Quoting;
-import io.o2lake.promql.series.Samples;
-import io.o2lake.promql.series.Histogram;
 import io.o2lake.promql.math.HistogramSum;
-import io.o2lake.promql.syntax.Expr;
 import io.o2lake.promql.run.Notes;
 import io.o2lake.promql.run.Row;
 import io.o2lake.promql.run.Run;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.series.Quoting;
+import io.o2lake.promql.series.Samples;
+import io.o2lake.promql.series.SeriesCursor;
+import io.o2lake.promql.series.SeriesSource;
+import io.o2lake.promql.syntax.Expr;
+import java.util.Arrays;
+import java.util.function.Consumer;
 
 /** Slides over one series' samples, step by step. It holds the samples {@code from} to below {@code to}. */
 public final class Window {

@@ -1,9 +1,9 @@
 package io.o2lake.promql.window;
-import java.util.List;
 
 import io.o2lake.promql.run.Run;
 import io.o2lake.promql.syntax.Expr.Call;
 import io.o2lake.promql.syntax.Expr.Edges;
+import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /** The functions that take a range, by name. */
@@ -42,7 +42,8 @@ public final class WindowFunctions {
         String name = call.name();
         List<String> allowed = edges == Edges.ANCHORED ? ANCHORED : SMOOTHED;
         if (edges != Edges.PLAIN && !allowed.contains(name)) {
-            throw Run.error(edges.keyword() + " modifier can only be used with: " + String.join(", ", allowed) + " - not with " + name);
+            throw Run.error(edges.keyword() + " modifier can only be used with: " + String.join(", ", allowed)
+                    + " - not with " + name);
         }
         return switch (name) {
             case "rate", "increase", "delta" -> {
@@ -78,7 +79,10 @@ public final class WindowFunctions {
             case "deriv" -> ofFloats(2, Statistics::slope);
             case "predict_linear" -> ofFloats(2, window -> Statistics.predict(window, scalars.getFirst()[window.step]));
             case "double_exponential_smoothing" ->
-                ofFloats(2, window -> Statistics.smooth(window, scalars.getFirst()[window.step], scalars.getLast()[window.step]));
+                ofFloats(
+                        2,
+                        window -> Statistics.smooth(
+                                window, scalars.getFirst()[window.step], scalars.getLast()[window.step]));
             default -> throw new IllegalArgumentException(name + " takes no range");
         };
     }

@@ -1,37 +1,36 @@
 package io.o2lake.promql.script;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Streams;
+import io.o2lake.promql.Engine;
+import io.o2lake.promql.Limits;
+import io.o2lake.promql.Query;
+import io.o2lake.promql.QueryException;
+import io.o2lake.promql.Result;
+import io.o2lake.promql.Result.Series;
+import io.o2lake.promql.series.Samples;
+import io.o2lake.promql.series.SeriesSource;
+import io.o2lake.promql.syntax.Expr;
+import io.o2lake.promql.syntax.Expr.Aggregation;
+import io.o2lake.promql.syntax.Expr.Binary;
+import io.o2lake.promql.syntax.Expr.Call;
+import io.o2lake.promql.syntax.Expr.Numeral;
+import io.o2lake.promql.syntax.Expr.Parens;
+import io.o2lake.promql.syntax.Expr.Range;
+import io.o2lake.promql.syntax.Expr.Selector;
+import io.o2lake.promql.syntax.Expr.Subquery;
+import io.o2lake.promql.syntax.Expr.Text;
+import io.o2lake.promql.syntax.Expr.Timing;
+import io.o2lake.promql.syntax.Expr.Unary;
+import io.o2lake.promql.syntax.Parser;
+import io.o2lake.promql.syntax.Printer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import static java.util.Objects.requireNonNullElse;
 
-import io.o2lake.promql.QueryException;
-import io.o2lake.promql.Result;
-import io.o2lake.promql.Engine;
-import io.o2lake.promql.Limits;
-import io.o2lake.promql.Query;
-import io.o2lake.promql.series.Matcher;
-import io.o2lake.promql.series.SeriesSource;
-import io.o2lake.promql.series.Samples;
-import io.o2lake.promql.syntax.Parser;
-import io.o2lake.promql.syntax.Printer;
-import io.o2lake.promql.syntax.Expr;
-import io.o2lake.promql.syntax.Expr.Numeral;
-import io.o2lake.promql.syntax.Expr.Text;
-import io.o2lake.promql.syntax.Expr.Selector;
-import io.o2lake.promql.syntax.Expr.Range;
-import io.o2lake.promql.syntax.Expr.Subquery;
-import io.o2lake.promql.syntax.Expr.Call;
-import io.o2lake.promql.syntax.Expr.Aggregation;
-import io.o2lake.promql.syntax.Expr.Binary;
-import io.o2lake.promql.syntax.Expr.Unary;
-import io.o2lake.promql.syntax.Expr.Parens;
-import io.o2lake.promql.syntax.Expr.Timing;
-import io.o2lake.promql.syntax.Expr.Edges;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import io.o2lake.promql.Result.Series;
-import com.google.common.collect.Streams;
 /**
  * An {@code eval} command. As in Prometheus's own runner, an instant query must also give its answer as the middle step
  * of a range query, and at other times once {@code @} pins its selectors.
@@ -40,7 +39,17 @@ record Evaluation(Engine engine, SeriesSource source, Expectation expected) {
     private static final long MINUTE = 60_000;
     private static final Set<String> OF_THE_QUERY = Set.of("start", "end", "range", "step");
     private static final Set<String> OF_THE_STEP = Set.of(
-            "time", "timestamp", "predict_linear", "year", "month", "day_of_month", "day_of_week", "day_of_year", "days_in_month", "hour", "minute");
+            "time",
+            "timestamp",
+            "predict_linear",
+            "year",
+            "month",
+            "day_of_month",
+            "day_of_week",
+            "day_of_year",
+            "days_in_month",
+            "hour",
+            "minute");
 
     void check(Query query) {
         if (!query.isInstant()) {
@@ -49,11 +58,15 @@ record Evaluation(Engine engine, SeriesSource source, Expectation expected) {
         }
         long time = expected.range().map(Query::endMillis).orElse(query.startMillis());
         Expr expr = Parser.parse(query.text());
-        boolean usesQueryTimes = OF_THE_QUERY.stream().anyMatch(name -> query.text().contains(name + "()"));
+        boolean usesQueryTimes =
+                OF_THE_QUERY.stream().anyMatch(name -> query.text().contains(name + "()"));
         checkInstant(query.text(), time, !usesQueryTimes);
-        if (Streams.stream(expr.descendants()).noneMatch(part -> part instanceof Call call && (OF_THE_STEP.contains(call.name()) || OF_THE_QUERY.contains(call.name())))) {
+        if (Streams.stream(expr.descendants())
+                .noneMatch(part -> part instanceof Call call
+                        && (OF_THE_STEP.contains(call.name()) || OF_THE_QUERY.contains(call.name())))) {
             String pinned = Printer.oneLine(pin(expr, new Numeral(time / 1000.0, false, 0)));
-            for (long other : time == 0 ? new long[] {-1000, 0, 1000} : new long[] {-10 * time, 0, time / 5, time, 10 * time}) {
+            for (long other :
+                    time == 0 ? new long[] {-1000, 0, 1000} : new long[] {-10 * time, 0, time / 5, time, 10 * time}) {
                 try {
                     checkInstant(pinned, other, !usesQueryTimes);
                 } catch (AssertionError e) {
@@ -96,23 +109,33 @@ record Evaluation(Engine engine, SeriesSource source, Expectation expected) {
             }
         }
         if (value instanceof Result.Scalar) {
-            expected.checkValue(new Result.Scalar(time, middle.getFirst().samples().values()[0]), instant);
+            expected.checkValue(
+                    new Result.Scalar(time, middle.getFirst().samples().values()[0]), instant);
         } else if (!expected.isOrdered()) {
             expected.checkValue(new Result.Vector(middle), instant);
         }
     }
 
     private static Expr pin(Expr expr, Expr at) {
-        List<Expr> operands = expr.operands().stream().map(operand -> pin(operand, at)).toList();
+        List<Expr> operands =
+                expr.operands().stream().map(operand -> pin(operand, at)).toList();
         return switch (expr) {
             case Numeral _, Text _ -> expr;
-            case Selector(String name, List<Matcher> matchers, Timing timing, Edges edges, _) ->
-                new Selector(name, matchers, pin(timing, at), edges, 0);
+            case Selector selector ->
+                new Selector(selector.name(), selector.matchers(), pin(selector.timing(), at), selector.edges(), 0);
             case Range range -> new Range((Selector) operands.getFirst(), range.duration());
-            case Subquery(Expr inner, Expr duration, Expr step, Timing timing) -> new Subquery(inner, duration, step, pin(timing, at));
+            case Subquery(Expr inner, Expr duration, Expr step, Timing timing) ->
+                new Subquery(inner, duration, step, pin(timing, at));
             case Call call -> new Call(call.function(), operands, 0);
             case Aggregation aggregation -> new Aggregation(aggregation.name(), operands, aggregation.grouping(), 0);
-            case Binary binary -> new Binary(binary.operator(), operands.getFirst(), operands.getLast(), binary.isBool(), binary.matching(), 0);
+            case Binary binary ->
+                new Binary(
+                        binary.operator(),
+                        operands.getFirst(),
+                        operands.getLast(),
+                        binary.isBool(),
+                        binary.matching(),
+                        0);
             case Unary unary -> new Unary(unary.isMinus(), operands.getFirst(), 0);
             case Parens _ -> new Parens(operands.getFirst(), 0);
         };

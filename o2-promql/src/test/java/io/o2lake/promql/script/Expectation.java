@@ -1,36 +1,38 @@
 package io.o2lake.promql.script;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.primitives.Doubles;
+import io.o2lake.promql.Query;
+import io.o2lake.promql.QueryException;
+import io.o2lake.promql.Result;
+import io.o2lake.promql.Result.Series;
+import io.o2lake.promql.math.Histograms;
+import io.o2lake.promql.script.SeriesLine.Point;
+import io.o2lake.promql.series.Floats;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Samples;
+import io.o2lake.promql.syntax.Expr.Text;
+import io.o2lake.promql.syntax.Parser;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNullElse;
-
-import io.o2lake.promql.QueryException;
-import io.o2lake.promql.Result;
-import io.o2lake.promql.Query;
-import io.o2lake.promql.series.Floats;
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.series.Samples;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.math.Histograms;
-import io.o2lake.promql.syntax.Parser;
-import io.o2lake.promql.syntax.Expr.Text;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import io.o2lake.promql.Result.Series;
-import io.o2lake.promql.script.SeriesLine.Point;
 import java.util.regex.Pattern;
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.primitives.Doubles;
-import com.google.common.collect.ListMultimap;
+import java.util.stream.IntStream;
+
 /** The lines under an {@code eval} command. */
 final class Expectation {
     private static final double TOLERANCE = 1e-6;
     private static final Pattern EXPECT =
             Pattern.compile("expect\\s+(ordered|fail|warn|no_warn|info|no_info)(?:\\s+(regex|msg):\\s*(.+))?");
-    private static final Pattern RANGE = Pattern.compile("expect range vector\\s+from\\s+(\\S+)\\s+to\\s+(\\S+)\\s+step\\s+(\\S+)");
+    private static final Pattern RANGE =
+            Pattern.compile("expect range vector\\s+from\\s+(\\S+)\\s+to\\s+(\\S+)\\s+step\\s+(\\S+)");
 
     private final ListMultimap<String, Pattern> messages = ArrayListMultimap.create();
     private final Map<Labels, List<Point>> series = new LinkedHashMap<>();
@@ -41,11 +43,13 @@ final class Expectation {
 
     /** @param mode what follows {@code eval_} in the older spelling, or null */
     Expectation(String mode, List<String> lines) {
-        if (mode != null && (!mode.equals("fail") || lines.stream().noneMatch(line -> line.startsWith("expected_fail")))) {
+        if (mode != null
+                && (!mode.equals("fail") || lines.stream().noneMatch(line -> line.startsWith("expected_fail")))) {
             read("expect " + mode);
         }
         for (String line : lines) {
-            read(line.replaceFirst("^expected_fail_message", "expect fail msg:").replaceFirst("^expected_fail_regexp", "expect fail regex:"));
+            read(line.replaceFirst("^expected_fail_message", "expect fail msg:")
+                    .replaceFirst("^expected_fail_regexp", "expect fail regex:"));
         }
     }
 
@@ -54,9 +58,13 @@ final class Expectation {
         java.util.regex.Matcher times = RANGE.matcher(line);
         if (expect.matches()) {
             String message = requireNonNullElse(expect.group(3), "");
-            messages.put(expect.group(1), Pattern.compile("msg".equals(expect.group(2)) ? "^" + Pattern.quote(message) + "$" : re2ToJava(message)));
+            messages.put(
+                    expect.group(1),
+                    Pattern.compile(
+                            "msg".equals(expect.group(2)) ? "^" + Pattern.quote(message) + "$" : re2ToJava(message)));
         } else if (times.matches()) {
-            range = Query.range("", Script.millis(times.group(1)), Script.millis(times.group(2)), Script.millis(times.group(3)));
+            range = Query.range(
+                    "", Script.millis(times.group(1)), Script.millis(times.group(2)), Script.millis(times.group(3)));
         } else if (line.startsWith("expect string ")) {
             text = ((Text) Parser.parse(line.substring("expect string ".length()))).value();
         } else if (Floats.parse(line).isPresent()) {
@@ -104,7 +112,9 @@ final class Expectation {
             assertThat(notes).as("%s %s", kind, pattern).anyMatch(pattern.asPredicate());
         }
         if (!expected.isEmpty()) {
-            assertThat(notes).allMatch(note -> expected.stream().anyMatch(pattern -> pattern.matcher(note).find()));
+            assertThat(notes)
+                    .allMatch(note -> expected.stream()
+                            .anyMatch(pattern -> pattern.matcher(note).find()));
         }
     }
 
@@ -135,10 +145,14 @@ final class Expectation {
         for (Series one : actual) {
             List<Point> points = series.get(one.labels());
             Samples samples = one.samples();
-            int[] steps = IntStream.range(0, points.size()).filter(step -> points.get(step) != null).toArray();
+            int[] steps = IntStream.range(0, points.size())
+                    .filter(step -> points.get(step) != null)
+                    .toArray();
             assertThat(Arrays.copyOf(samples.times(), samples.size()))
                     .as("the times of %s", one.labels())
-                    .isEqualTo(Arrays.stream(steps).mapToLong(step -> times.startMillis() + step * times.stepMillis()).toArray());
+                    .isEqualTo(Arrays.stream(steps)
+                            .mapToLong(step -> times.startMillis() + step * times.stepMillis())
+                            .toArray());
             for (int i = 0; i < steps.length; i++) {
                 checkSample(one.labels() + " at step " + steps[i], samples, i, points.get(steps[i]));
             }
@@ -146,7 +160,9 @@ final class Expectation {
     }
 
     private static void checkSample(String what, Samples samples, int index, Point point) {
-        assertThat(samples.histogram(index) != null).as("whether %s is a histogram", what).isEqualTo(point.histogram() != null);
+        assertThat(samples.histogram(index) != null)
+                .as("whether %s is a histogram", what)
+                .isEqualTo(point.histogram() != null);
         if (point.histogram() == null) {
             checkClose(what, samples.values()[index], point.value());
             return;
@@ -184,7 +200,8 @@ final class Expectation {
     private static void checkClose(String what, double actual, double expected) {
         boolean isClose = actual == expected
                 || (Double.isNaN(actual) && Double.isNaN(expected) && !Samples.isStale(actual))
-                || Math.abs(actual - expected) / Math.min(Math.abs(actual) + Math.abs(expected), Double.MAX_VALUE) < TOLERANCE;
+                || Math.abs(actual - expected) / Math.min(Math.abs(actual) + Math.abs(expected), Double.MAX_VALUE)
+                        < TOLERANCE;
         assertThat(isClose).as("%s: %s is close to %s", what, actual, expected).isTrue();
     }
 }

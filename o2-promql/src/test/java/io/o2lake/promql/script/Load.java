@@ -1,22 +1,22 @@
 package io.o2lake.promql.script;
+
+import com.google.common.primitives.Doubles;
+import io.o2lake.promql.Result.Series;
+import io.o2lake.promql.run.Run;
+import io.o2lake.promql.script.SeriesLine.Point;
+import io.o2lake.promql.series.Buckets;
+import io.o2lake.promql.series.Floats;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.series.Histogram.ResetHint;
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Samples;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
 
-import io.o2lake.promql.series.Floats;
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.series.Samples;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.series.Buckets;
-import io.o2lake.promql.run.Run;
-import io.o2lake.promql.series.Histogram.ResetHint;
-import java.util.OptionalDouble;
-
-import io.o2lake.promql.Result.Series;
-import io.o2lake.promql.script.SeriesLine.Point;
-import com.google.common.primitives.Doubles;
 /** The series of a {@code load} command. */
 final class Load {
     /** A classic histogram at one time. */
@@ -26,13 +26,16 @@ final class Load {
         double sum;
 
         Histogram asNative() {
-            double total = count != null ? count : buckets.isEmpty() ? 0 : buckets.lastEntry().getValue();
+            double total = count != null
+                    ? count
+                    : buckets.isEmpty() ? 0 : buckets.lastEntry().getValue();
             buckets.putIfAbsent(Double.POSITIVE_INFINITY, total);
             double[] counts = Doubles.toArray(buckets.values());
             for (int i = counts.length - 1; i > 0; i--) {
                 counts[i] -= counts[i - 1];
             }
-            double[] bounds = Doubles.toArray(buckets.headMap(Double.POSITIVE_INFINITY).keySet());
+            double[] bounds =
+                    Doubles.toArray(buckets.headMap(Double.POSITIVE_INFINITY).keySet());
             return Histogram.custom(ResetHint.UNKNOWN, total, sum, bounds, Buckets.from(0, counts));
         }
     }
@@ -57,7 +60,9 @@ final class Load {
                         samples.setHistogram(samples.size() - 1, point.histogram());
                     }
                     if (!starts.isEmpty() && starts.get(i) != null) {
-                        samples.setStartTime(samples.size() - 1, i * intervalMillis + Math.round(starts.get(i).value() * 1000));
+                        samples.setStartTime(
+                                samples.size() - 1,
+                                i * intervalMillis + Math.round(starts.get(i).value() * 1000));
                     }
                 }
             }
@@ -75,14 +80,18 @@ final class Load {
             String name = series.labels().get(Labels.NAME);
             String suffix = name.substring(name.lastIndexOf('_') + 1);
             OptionalDouble bound = Floats.parse(series.labels().get("le"));
-            if (!name.contains("_") || !(suffix.equals("sum") || suffix.equals("count") || (suffix.equals("bucket") && bound.isPresent()))) {
+            if (!name.contains("_")
+                    || !(suffix.equals("sum")
+                            || suffix.equals("count")
+                            || (suffix.equals("bucket") && bound.isPresent()))) {
                 continue;
             }
             Labels family = series.labels().with("le", "").with(Labels.NAME, name.substring(0, name.lastIndexOf('_')));
             Samples samples = series.samples();
             for (int i = 0; i < samples.size(); i++) {
                 if (samples.histogram(i) == null) {
-                    Classic classic = classics.computeIfAbsent(family, _ -> new TreeMap<>()).computeIfAbsent(samples.times()[i], _ -> new Classic());
+                    Classic classic = classics.computeIfAbsent(family, _ -> new TreeMap<>())
+                            .computeIfAbsent(samples.times()[i], _ -> new Classic());
                     switch (suffix) {
                         case "sum" -> classic.sum = samples.values()[i];
                         case "count" -> classic.count = samples.values()[i];

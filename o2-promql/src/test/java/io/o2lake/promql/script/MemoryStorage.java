@@ -1,23 +1,23 @@
 package io.o2lake.promql.script;
+
 import com.google.common.collect.Lists;
+import io.o2lake.promql.Result;
+import io.o2lake.promql.series.Exemplar;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Matcher;
+import io.o2lake.promql.series.Metadata;
+import io.o2lake.promql.series.Samples;
+import io.o2lake.promql.series.Selection;
+import io.o2lake.promql.series.SeriesCursor;
+import io.o2lake.promql.series.SeriesSource;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-import io.o2lake.promql.Result;
-import io.o2lake.promql.series.Matcher;
-import io.o2lake.promql.series.SeriesSource;
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.series.Samples;
-import io.o2lake.promql.series.Metadata;
-import io.o2lake.promql.series.Exemplar;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.series.Selection;
-import io.o2lake.promql.series.SeriesCursor;
-
-import java.util.NavigableMap;
 /** Holds series in memory. It leaves out all that a selection's hints allow, so that a wrong hint shows. */
 public final class MemoryStorage implements ScriptStorage, SeriesSource {
     private record Sample(double value, @Nullable Histogram histogram, long startTime) {}
@@ -35,7 +35,9 @@ public final class MemoryStorage implements ScriptStorage, SeriesSource {
             Samples samples = series.samples();
             for (int i = 0; i < samples.size(); i++) {
                 stored.computeIfAbsent(series.labels(), _ -> new TreeMap<>())
-                        .put(samples.times()[i], new Sample(samples.values()[i], samples.histogram(i), samples.startTime(i)));
+                        .put(
+                                samples.times()[i],
+                                new Sample(samples.values()[i], samples.histogram(i), samples.startTime(i)));
             }
         }
     }
@@ -101,7 +103,10 @@ public final class MemoryStorage implements ScriptStorage, SeriesSource {
             all.forEach((time, sample) -> {
                 if (selection.stepMillis() > 0) {
                     long windowEnd = time + (selection.endMillis() - time) % selection.stepMillis();
-                    if (time <= windowEnd - selection.windowMillis() || (selection.latestOnly() && sample.histogram() == null && all.floorKey(windowEnd) > time)) {
+                    if (time <= windowEnd - selection.windowMillis()
+                            || (selection.latestOnly()
+                                    && sample.histogram() == null
+                                    && all.floorKey(windowEnd) > time)) {
                         return;
                     }
                 }

@@ -1,17 +1,18 @@
 package io.o2lake.promql.script;
-import java.util.ArrayList;
-import java.util.List;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
-import io.o2lake.promql.QueryException;
 import io.o2lake.promql.Engine;
 import io.o2lake.promql.Query;
+import io.o2lake.promql.QueryException;
 import io.o2lake.promql.series.Floats;
-import io.o2lake.promql.syntax.Parser;
 import io.o2lake.promql.syntax.Durations;
-
+import io.o2lake.promql.syntax.Parser;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
+
 /** Runs one script's commands in order. */
 public final class Script {
     private static final Pattern LOAD = Pattern.compile("load(_with_nhcb)?\\s+(\\S+)");
@@ -24,7 +25,11 @@ public final class Script {
     private Script() {}
 
     public static Score run(String name, String text, Engine engine, ScriptStorage storage) {
-        List<String> lines = text.replace("\uFEFF", "").lines().map(String::strip).map(line -> line.startsWith("#") ? "" : line).toList();
+        List<String> lines = text.replace("\uFEFF", "")
+                .lines()
+                .map(String::strip)
+                .map(line -> line.startsWith("#") ? "" : line)
+                .toList();
         int passed = 0;
         List<String> failed = new ArrayList<>();
         List<String> unsupported = new ArrayList<>();
@@ -37,7 +42,9 @@ public final class Script {
             } else if (!command.isEmpty()) {
                 int first = at;
                 // A scalar ends an evaluation without a blank line.
-                while (at < lines.size() && !lines.get(at).isEmpty() && Floats.parse(lines.get(at - 1)).isEmpty()) {
+                while (at < lines.size()
+                        && !lines.get(at).isEmpty()
+                        && Floats.parse(lines.get(at - 1)).isEmpty()) {
                     at++;
                 }
                 List<String> body = lines.subList(first, at);
@@ -72,6 +79,9 @@ public final class Script {
     }
 
     static long millis(String duration) {
-        return duration.equals("0") ? 0 : Durations.parse(duration).orElseThrow(() -> new IllegalArgumentException(duration + " is no duration"));
+        return duration.equals("0")
+                ? 0
+                : Durations.parse(duration)
+                        .orElseThrow(() -> new IllegalArgumentException(duration + " is no duration"));
     }
 }

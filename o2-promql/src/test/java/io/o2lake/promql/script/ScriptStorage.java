@@ -1,8 +1,8 @@
 package io.o2lake.promql.script;
-import java.util.List;
 
 import io.o2lake.promql.Result;
 import io.o2lake.promql.series.SeriesSource;
+import java.util.List;
 
 /** Where a script's samples go. Their times start at the epoch. */
 public interface ScriptStorage {

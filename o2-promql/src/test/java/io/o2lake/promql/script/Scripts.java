@@ -1,19 +1,20 @@
 package io.o2lake.promql.script;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.o2lake.promql.Engine;
+import io.o2lake.promql.script.Script.Score;
 import io.o2lake.testing.Needs;
 import java.io.IOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Stream;
 
-import io.o2lake.promql.Engine;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.FileVisitOption;
-import java.util.concurrent.ForkJoinPool;
-import io.o2lake.promql.script.Script.Score;
 /** Runs folders of scripts. */
 public final class Scripts {
     private static final Path CHECKOUT = Path.of(System.getProperty("o2.checkout", ".."));
@@ -40,7 +41,9 @@ public final class Scripts {
     public static void assertAllPass(Path folder, ScriptStorage storage) throws IOException {
         List<Path> files;
         try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
-            files = all.filter(file -> file.toString().endsWith(".test")).sorted().toList();
+            files = all.filter(file -> file.toString().endsWith(".test"))
+                    .sorted()
+                    .toList();
         }
         assertThat(files).as("the *.test files in %s", folder).isNotEmpty();
         Engine engine = new Engine(ForkJoinPool.commonPool(), 2);
@@ -52,14 +55,17 @@ public final class Scripts {
         for (Path file : files) {
             String name = folder.relativize(file).toString();
             Score score = Script.run(name, Files.readString(file), engine, storage);
-            table.append(columns.formatted(name, score.passed(), score.failed().size(), score.unsupported().size()));
+            table.append(columns.formatted(
+                    name,
+                    score.passed(),
+                    score.failed().size(),
+                    score.unsupported().size()));
             passed += score.passed();
             failed.addAll(score.failed());
             unsupported.addAll(score.unsupported());
         }
         System.out.println(table.append(columns.formatted("all", passed, failed.size(), unsupported.size())));
-                failed.addAll(unsupported);
-        
+        failed.addAll(unsupported);
 
         if (!failed.isEmpty()) {
             throw new AssertionError(failed.size() + " evaluations did not pass:\n" + String.join("\n", failed));

@@ -1,32 +1,34 @@
 package io.o2lake.promql.script;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Splitter;
+import io.o2lake.promql.math.HistogramSum;
+import io.o2lake.promql.series.Buckets;
+import io.o2lake.promql.series.Floats;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.series.Histogram.ResetHint;
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Samples;
+import io.o2lake.promql.syntax.Expr.Numeral;
+import io.o2lake.promql.syntax.Parser;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.Objects.requireNonNullElse;
-
-import io.o2lake.promql.series.Floats;
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.series.Samples;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.series.Buckets;
-import io.o2lake.promql.math.HistogramSum;
-import io.o2lake.promql.syntax.Parser;
-import io.o2lake.promql.syntax.Expr.Numeral;
-import io.o2lake.promql.series.Histogram.ResetHint;
-
-import java.util.regex.Pattern;
 import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** A line such as {@code up{job="a"} 1+2x3 _ stale {{count:1}}}, or with {@code @st} that of its start times. */
 record SeriesLine(Labels labels, boolean isStartTimes, List<@Nullable Point> points) {
     private static final Pattern LINE = Pattern.compile(
             "([\\w:]*\\s*(?:\\{(?!\\{)(?:\"(?:\\\\.|[^\"\\\\])*\"|'[^']*'|`[^`]*`|[^}])*})?)(@st)?\\s*(.*)");
-    private static final String VALUE = "\\{\\{.*?}}|[+-]?(?:(?i:inf|nan)|stale|[\\d.]+(?:[eE][+-]?\\d+)?(?:(?:ms|[smhdwy])\\d*)*)";
+    private static final String VALUE =
+            "\\{\\{.*?}}|[+-]?(?:(?i:inf|nan)|stale|[\\d.]+(?:[eE][+-]?\\d+)?(?:(?:ms|[smhdwy])\\d*)*)";
     private static final Pattern ITEM =
             Pattern.compile("\\G\\s*(?:_|(" + VALUE + ")(?:([+-])(" + VALUE + "))?)(?:x(\\d+))?(?=\\s|$)");
     private static final Pattern FIELD = Pattern.compile("(\\w+):\\s*(?:\\[(.*?)]|([^\\s}]+))");
@@ -45,7 +47,10 @@ record SeriesLine(Labels labels, boolean isStartTimes, List<@Nullable Point> poi
             expand(item, points);
             end = item.end();
         }
-        checkArgument(end == parts.group(3).length(), "cannot read the values %s", parts.group(3).substring(end));
+        checkArgument(
+                end == parts.group(3).length(),
+                "cannot read the values %s",
+                parts.group(3).substring(end));
         return new SeriesLine(Labels.of(labels), parts.group(2) != null, points);
     }
 
@@ -62,7 +67,10 @@ record SeriesLine(Labels labels, boolean isStartTimes, List<@Nullable Point> poi
             points.add(point);
             if (change != null && change.histogram != null) {
                 HistogramSum sum = new HistogramSum(point.histogram);
-                point = new Point(0, (falls ? sum.minus(change.histogram) : sum.plus(change.histogram)).total(), change.statesHint);
+                point = new Point(
+                        0,
+                        (falls ? sum.minus(change.histogram) : sum.plus(change.histogram)).total(),
+                        change.statesHint);
             } else if (change != null) {
                 point = new Point(point.value + (falls ? -change.value : change.value), null, false);
             }
@@ -74,7 +82,9 @@ record SeriesLine(Labels labels, boolean isStartTimes, List<@Nullable Point> poi
             return new Point(text.equals("stale") ? Samples.staleMarker() : number(text), null, false);
         }
         Map<String, String> fields = new HashMap<>();
-        FIELD.matcher(text).results().forEach(field -> fields.put(field.group(1), requireNonNullElse(field.group(2), field.group(3))));
+        FIELD.matcher(text)
+                .results()
+                .forEach(field -> fields.put(field.group(1), requireNonNullElse(field.group(2), field.group(3))));
         String hint = fields.remove("counter_reset_hint");
         Histogram histogram = new Histogram(
                 hint == null ? ResetHint.UNKNOWN : ResetHint.valueOf(hint.toUpperCase(Locale.ROOT)),
@@ -95,7 +105,11 @@ record SeriesLine(Labels labels, boolean isStartTimes, List<@Nullable Point> poi
     }
 
     private static double[] takeAll(Map<String, String> fields, String name) {
-        return Splitter.on(' ').omitEmptyStrings().splitToStream(requireNonNullElse(fields.remove(name), "")).mapToDouble(SeriesLine::number).toArray();
+        return Splitter.on(' ')
+                .omitEmptyStrings()
+                .splitToStream(requireNonNullElse(fields.remove(name), ""))
+                .mapToDouble(SeriesLine::number)
+                .toArray();
     }
 
     /** A duration is in seconds. */

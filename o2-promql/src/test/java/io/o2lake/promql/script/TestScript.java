@@ -1,11 +1,11 @@
 package io.o2lake.promql.script;
-import org.junit.jupiter.api.Test;
+
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.o2lake.promql.Engine;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import io.o2lake.promql.script.Script.Score;
+import org.junit.jupiter.api.Test;
+
 class TestScript {
     @Test
     void eachWrongExpectationFails() {

@@ -1,17 +1,18 @@
 package io.o2lake.promql.syntax;
-import java.util.List;
-import java.util.Random;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.Test;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.o2lake.promql.QueryException;
 import io.o2lake.promql.series.Matcher;
 import io.o2lake.promql.series.Regexes;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
 class TestParser {
     @ParameterizedTest
     @CsvSource(delimiterString = "→", quoteCharacter = '§', textBlock = """
@@ -62,18 +63,22 @@ class TestParser {
             1e999 → 1:1: parse error: error parsing number: 1e999 is out of range
             """)
     void saysWhereAndWhy(String query, String message) {
-        assertThatThrownBy(() -> Parser.parse(query)).isInstanceOf(QueryException.class).hasMessage(message);
+        assertThatThrownBy(() -> Parser.parse(query))
+                .isInstanceOf(QueryException.class)
+                .hasMessage(message);
     }
 
     @Test
     void countsLines() {
-        assertThatThrownBy(() -> Parser.parse("\uFEFFsum(\r\n  # note\r\n  a b)")).hasMessageStartingWith("3:5: ");
+        assertThatThrownBy(() -> Parser.parse("\uFEFFsum(\r\n  # note\r\n  a b)"))
+                .hasMessageStartingWith("3:5: ");
     }
 
     @Test
     void breaksLongLines() {
         String selector = "a_rather_long_name_of_a_metric_total{job=\"api\",namespace=\"production\"}";
-        assertThat(Printer.pretty(Parser.parse("topk(3, sum by(pod)(rate(%1$s[5m])) / -(%1$s + %1$s))".formatted(selector))))
+        assertThat(Printer.pretty(
+                        Parser.parse("topk(3, sum by(pod)(rate(%1$s[5m])) / -(%1$s + %1$s))".formatted(selector))))
                 .isEqualTo("""
                         topk(
                           3,
@@ -94,16 +99,21 @@ class TestParser {
         List<String> values = List.of("", "a", "b", "ab", "ba", "a.", "a\n", "\\", "a\\", "|", ".", "..", "aab");
         int compared = 0;
         for (int i = 0; i < 20_000; i++) {
-            String regex = random.ints(random.nextInt(5), 0, pieces.size()).mapToObj(pieces::get).collect(Collectors.joining());
+            String regex = random.ints(random.nextInt(5), 0, pieces.size())
+                    .mapToObj(pieces::get)
+                    .collect(Collectors.joining());
             com.google.re2j.Pattern pattern;
             try {
                 pattern = Regexes.compile(regex);
             } catch (IllegalArgumentException _) {
-                assertThatThrownBy(() -> new Matcher("x", Matcher.Kind.REGEX, regex), regex).isInstanceOf(IllegalArgumentException.class);
+                assertThatThrownBy(() -> new Matcher("x", Matcher.Kind.REGEX, regex), regex)
+                        .isInstanceOf(IllegalArgumentException.class);
                 continue;
             }
             Matcher matcher = new Matcher("x", Matcher.Kind.REGEX, regex);
-            assertThat(values.stream().filter(matcher::matches)).as(regex).isEqualTo(values.stream().filter(pattern::matches).toList());
+            assertThat(values.stream().filter(matcher::matches))
+                    .as(regex)
+                    .isEqualTo(values.stream().filter(pattern::matches).toList());
             compared++;
         }
         assertThat(compared).isGreaterThan(5000);

@@ -1,26 +1,26 @@
 package io.o2lake.promql.function;
+
+import com.google.re2j.Pattern;
+import io.o2lake.promql.run.Distinct;
+import io.o2lake.promql.run.Grouping;
+import io.o2lake.promql.run.Row;
+import io.o2lake.promql.run.Rows;
+import io.o2lake.promql.run.Run;
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Matcher;
+import io.o2lake.promql.syntax.Expr.Call;
+import io.o2lake.promql.syntax.Expr.LabelList;
+import io.o2lake.promql.syntax.Expr.Selector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
-import io.o2lake.promql.series.Matcher;
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.run.Grouping;
-import io.o2lake.promql.run.Distinct;
-import io.o2lake.promql.run.Row;
-import io.o2lake.promql.run.Rows;
-import io.o2lake.promql.run.Run;
-import io.o2lake.promql.syntax.Expr.Selector;
-import io.o2lake.promql.syntax.Expr.Call;
-import io.o2lake.promql.syntax.Expr.LabelList;
-import java.util.function.Function;
-
-import com.google.re2j.Pattern;
 /** {@code info}: adds the labels of the info series that have the same {@code instance} and {@code job}. */
-public final class Info {
+public final class InfoJoin {
     private static final List<String> IDENTITY = List.of("instance", "job");
     private static final Grouping BY_IDENTITY = new Grouping(new LabelList(false, IDENTITY));
 
@@ -28,7 +28,7 @@ public final class Info {
     private final List<Matcher> nameMatchers = new ArrayList<>();
     private final List<Matcher> dataMatchers = new ArrayList<>();
 
-    public Info(Run run, Call call) {
+    public InfoJoin(Run run, Call call) {
         this.run = run;
         if (call.arguments().size() > 1) {
             for (Matcher matcher : ((Selector) call.argument(1)).matchers()) {
@@ -47,7 +47,10 @@ public final class Info {
         List<Row> rows = run.collect(input);
         List<Matcher> matchers = Run.concat(List.of(nameMatchers, dataMatchers));
         for (String name : IDENTITY) {
-            String values = rows.stream().map(row -> Pattern.quote(row.label(name))).distinct().collect(Collectors.joining("|"));
+            String values = rows.stream()
+                    .map(row -> Pattern.quote(row.label(name)))
+                    .distinct()
+                    .collect(Collectors.joining("|"));
             matchers.add(new Matcher(name, Matcher.Kind.REGEX, values));
         }
         Map<Labels, List<Row>> infos = BY_IDENTITY.collect(run, sampleTimes.apply(matchers));
@@ -72,7 +75,8 @@ public final class Info {
             if (row.has(step)) {
                 Set<Row> infos = newest(candidates, step);
                 if (!infos.isEmpty() || Matcher.allMatch(dataMatchers, Labels.EMPTY)) {
-                    Row result = byInfos.computeIfAbsent(infos, _ -> results.row(labels(row, infos), row.dropsName(), row.steps()));
+                    Row result = byInfos.computeIfAbsent(
+                            infos, _ -> results.row(labels(row, infos), row.dropsName(), row.steps()));
                     Distinct.copy(row, result, step);
                 }
             }
@@ -101,7 +105,9 @@ public final class Info {
         Map<String, String> labels = new HashMap<>();
         for (Row info : infos) {
             info.labels().forEach((name, value) -> {
-                boolean isWanted = dataMatchers.isEmpty() || dataMatchers.stream().anyMatch(matcher -> matcher.name().equals(name));
+                boolean isWanted = dataMatchers.isEmpty()
+                        || dataMatchers.stream()
+                                .anyMatch(matcher -> matcher.name().equals(name));
                 if (isWanted && !name.equals(Labels.NAME) && row.label(name).isEmpty()) {
                     String other = labels.put(name, value);
                     if (other != null && !other.equals(value)) {
