@@ -1,4 +1,6 @@
 package io.o2lake.host;
+import io.o2lake.catalog.ClusterTokens;
+import java.time.Clock;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
@@ -107,7 +109,7 @@ public final class TrinoHost {
             throws IOException {
         System.setProperty("config", writeConfiguration(options).toString());
         // The plugins share our class loader, and with it the one copy of SQLite that a process may have.
-        AccessPlugin access = new AccessPlugin(authenticator, options.catalogs());
+        AccessPlugin access = new AccessPlugin(authenticator, new ClusterTokens(options.secret(), Clock.systemUTC()), options.catalogs());
         AtomicReference<Provider<Injector>> injector = new AtomicReference<>();
         List<Plugin> plugins = List.of(
                 new OpenObservePlugin(

@@ -1,4 +1,8 @@
 package io.o2lake.cli.server;
+import io.o2lake.gateway.jaeger.JaegerRoutes;
+import io.o2lake.gateway.sql.SqlClient;
+import io.o2lake.gateway.traces.TraceRoutes;
+import java.security.KeyStore;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.o2lake.catalog.Authenticator;
@@ -84,6 +88,10 @@ final class Node {
         if (httpKey.isPresent()) {
             lake.catalog().nodes().pinCertificate(url, server.httpFingerprint());
         }
+        String sqlUrl = listeners.sqlUrl(host).toString();
+        certificate.ifPresent(served -> pin(lake, sqlUrl, served.current()));
+        SqlClient sql = keep(new SqlClient(
+                lake.catalog().nodes(), tokens, certificate.map(_ -> listeners.sqlUrl(listeners.localHost()))));
         Directory directory = new Directory(root.email(), lake.catalog().accounts());
         keep(new Periodic("accounts", Directory.REFRESH_INTERVAL, directory::refresh));
         Authenticator authenticator = new Authenticator(directory, List.of(root.password(), server.secret()));
@@ -106,6 +114,8 @@ final class Node {
                     StreamRoutes.register(routes, lake);
 
                     AccountRoutes.register(routes, lake.catalog(), directory);
+TraceRoutes.register(routes, lake.catalog().streams(), sql);
+JaegerRoutes.register(routes, lake.catalog().streams(), sql);
                     if (role.runsTrino()) {
                         CacheMetrics.register(routes.metrics(), lake.caches());
                     }
@@ -133,25 +143,31 @@ final class Node {
                     freshRows,
                     authenticator));
         }
-        String workerUrl = trino.filter(_ -> role == Role.WORKER)
-                .map(own -> own.internalUri().toString())
+        String trinoUrl = trino.map(own -> role == Role.WORKER ? own.internalUri().toString() : sqlUrl)
                 .orElse("");
         keep(new Membership(
                 lake,
-                new Nodes.Node(UUID.randomUUID().toString(), role.toString(), url, workerUrl),
+                new Nodes.Node(UUID.randomUUID().toString(), role.toString(), url, trinoUrl),
                 trino.filter(_ -> role.includes(Role.COORDINATOR)).map(own -> own::announce)));
         if (role.includes(Role.COORDINATOR) && settings.sql().getWarmUpRounds() > 0) {
             keep(new WarmUp(server, lake.catalog(), settings.sql().getWarmUpRounds()));
         }
         server.announce(folder);
         started.push(() -> Files.deleteIfExists(folder.localServer()));
-        trino.ifPresent(own -> certificate.ifPresent(served -> followRenewals("sql-certificate", served, own::serve)));
+        trino.ifPresent(own -> certificate.ifPresent(served -> followRenewals("sql-certificate", served, renewed -> {
+    own.serve(renewed);
+    pin(lake, sqlUrl, renewed);
+})));
         httpKey.ifPresent(served -> followRenewals("http-certificate", served, renewed -> {
             String fingerprint = PinnedCertificates.fingerprint(renewed.getCertificate());
             server.withHttpFingerprint(fingerprint).announce(folder);
             lake.catalog().nodes().pinCertificate(url, fingerprint);
         }));
         ready = true;
+    }
+
+    private static void pin(Lake lake, String url, KeyStore.PrivateKeyEntry certificate) {
+        lake.catalog().nodes().pinCertificate(url, PinnedCertificates.fingerprint(certificate.getCertificate()));
     }
 
     private void followRenewals(String task, ServedCertificate served, ServedCertificate.Listener listener) {

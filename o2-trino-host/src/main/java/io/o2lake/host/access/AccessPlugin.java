@@ -1,4 +1,5 @@
 package io.o2lake.host.access;
+import io.o2lake.catalog.ClusterTokens;
 
 import com.google.inject.Binder;
 import com.google.inject.Module;
@@ -15,12 +16,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Our sign-in and access control: a plugin, and a module for what no plugin can reach. */
-public record AccessPlugin(Authenticator authenticator, OtherCatalogs others) implements Plugin, Module {
+public record AccessPlugin(Authenticator authenticator, ClusterTokens nodes, OtherCatalogs others) implements Plugin, Module {
     public static final String NAME = "o2";
 
     @Override
     public Iterable<PasswordAuthenticatorFactory> getPasswordAuthenticatorFactories() {
-        return List.of(new SignIn(authenticator));
+        return List.of(new SignIn(authenticator, nodes));
     }
 
     @Override

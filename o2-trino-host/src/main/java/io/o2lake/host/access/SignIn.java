@@ -1,4 +1,5 @@
 package io.o2lake.host.access;
+import io.o2lake.catalog.ClusterTokens;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
@@ -24,7 +25,7 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the SQL port and Trino's web UI the same users, passwords and tokens as the HTTP port. */
-record SignIn(Authenticator authenticator) implements PasswordAuthenticatorFactory, PasswordAuthenticator {
+record SignIn(Authenticator authenticator, ClusterTokens nodes) implements PasswordAuthenticatorFactory, PasswordAuthenticator {
     private static final ScopedValue<InetSocketAddress> CLIENT = ScopedValue.newInstance();
 
     /** Trino does not tell an authenticator who is calling, which the limit on failures goes by. */
@@ -53,11 +54,12 @@ record SignIn(Authenticator authenticator) implements PasswordAuthenticatorFacto
         return this;
     }
 
-    /** What SQL clients go through. Trino has read their header as Latin-1. */
+    /** What SQL clients go through, and nodes that ask for a user. Trino has read their header as Latin-1. */
     @Override
     public Optional<Identity> createAuthenticatedIdentity(String user, String password) {
-        String name =
-                signIn(Passwords.decode(user.getBytes(ISO_8859_1)), Passwords.decode(password.getBytes(ISO_8859_1)));
+        String name = nodes.userOf(password)
+                .orElseGet(() -> signIn(
+                        Passwords.decode(user.getBytes(ISO_8859_1)), Passwords.decode(password.getBytes(ISO_8859_1))));
         return Optional.of(
                 Identity.forUser(name).withPrincipal(new BasicPrincipal(name)).build());
     }
