@@ -1,4 +1,6 @@
 package io.o2lake.format;
+import com.github.luben.zstd.ZstdDecompressCtx;
+import com.github.luben.zstd.ZstdException;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
@@ -8,7 +10,10 @@ import org.apache.lucene.util.ArrayUtil;
 
 /** Makes zstd frames with a checksum, so that every reader notices damage. For one thread at a time. */
 public final class Compressor implements AutoCloseable {
-    private final ZstdCompressCtx context = new ZstdCompressCtx().setChecksum(true);
+    // Making a context costs more than a small page does.
+private static final ThreadLocal<ZstdDecompressCtx> DECOMPRESSORS = ThreadLocal.withInitial(ZstdDecompressCtx::new);
+
+private final ZstdCompressCtx context = new ZstdCompressCtx().setChecksum(true);
     private byte[] buffer = new byte[0];
 
     public Compressor(int level) {
@@ -26,5 +31,16 @@ public final class Compressor implements AutoCloseable {
     @Override
     public void close() {
         context.close();
+    }
+
+    /** Returns how many bytes the frame has, which must fit. {@code source} names it if it is damaged. */
+    public static int decompress(Slice frame, byte[] target, String source) throws UnreadableDataException {
+        try {
+            return DECOMPRESSORS
+                    .get()
+                    .decompressByteArray(target, 0, target.length, frame.byteArray(), frame.byteArrayOffset(), frame.length());
+        } catch (ZstdException e) {
+            throw new UnreadableDataException(source + " is damaged: " + e.getMessage(), e);
+        }
     }
 }
