@@ -1,4 +1,5 @@
 package io.o2lake.format.record;
+import io.o2lake.format.samples.SampleSink;
 
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
@@ -32,6 +33,11 @@ public final class Destinations {
 
         /** A new builder. Any earlier one of the stream is finished. */
         BatchBuilder open(String stream);
+
+/** For the protocols that bring metrics. */
+default SampleSink samples() {
+    throw new UnsupportedOperationException("only records are taken here");
+}
     }
 
     private record Resolved(String stream, @Nullable BadRecordException refusal) {}
@@ -110,7 +116,15 @@ public final class Destinations {
         records++;
     }
 
-    void refuse(String stream, int line, BadRecordException reason, int sentBytes) {
+    SampleSink samples() {
+    return streams.samples();
+}
+
+void countSample() {
+    records++;
+}
+
+void refuse(String stream, int line, BadRecordException reason, int sentBytes) {
         count(sentBytes);
         refusals.add(++records, line, requireNonNull(reason.getMessage()));
         if (refusedStreams.size() < refusals.described().size()) {

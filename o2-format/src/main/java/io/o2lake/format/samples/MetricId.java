@@ -44,7 +44,13 @@ public record MetricId(String table, String name, long streamId) implements Comp
                         + HexFormat.of().toHexDigits(nameHash(name));
     }
 
-    /** The seed of {@link #seriesHash}. */
+    /** The histogram or summary of which a metric would be a part. */
+public static String familyOf(String name) {
+    boolean isPart = name.endsWith("_bucket") || name.endsWith("_sum") || name.endsWith("_count");
+    return isPart ? name.substring(0, name.lastIndexOf('_')) : name;
+}
+
+/** The seed of {@link #seriesHash}. */
     public static long nameHash(String name) {
         return XxHash64.hash(utf8Slice(name));
     }

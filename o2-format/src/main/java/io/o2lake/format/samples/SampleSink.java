@@ -8,15 +8,15 @@ public interface SampleSink {
     /** The samples that follow are of this series. The labels may be changed, and must be left alone until the next. */
     void series(LabelSet labels) throws BadRecordException;
 
+/** The size of the current series' labels. */
+int labelBytes();
+
     void add(SampleKind kind, long timeMillis, double value, Slice detail) throws BadRecordException;
 
     /** @param type as Prometheus's API spells it */
     void describe(Slice family, String type, Slice help, Slice unit);
 
-    /** @param metric empty if it is not known */
-    void refuse(Slice metric, int line, BadRecordException reason);
+    
 
-    default void add(long timeMillis, double value) throws BadRecordException {
-        add(SampleKind.FLOAT, timeMillis, value, Slices.EMPTY_SLICE);
-    }
+    
 }

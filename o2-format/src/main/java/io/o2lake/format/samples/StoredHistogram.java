@@ -30,7 +30,7 @@ public record StoredHistogram(
         Side positive,
         Side negative,
         double[] customBounds) {
-    public static final int MAX_BUCKETS = 10_000;
+    
     public static final int CUSTOM_SCHEMA = -53;
     private static final int MIN_SCHEMA = -4;
     private static final int MAX_SCHEMA = 8;
@@ -104,9 +104,7 @@ public record StoredHistogram(
         }
     }
 
-    public static void checkSize(long buckets) throws BadRecordException {
-        require(buckets <= MAX_BUCKETS, "more than the limit of 10,000 buckets");
-    }
+    
 
     /** The detail of a sample, which starts with {@code prefix}. */
     public Slice encode(Slice prefix) {
