@@ -15,7 +15,8 @@ public final class SampleList {
     private long[] times = new long[16];
     private double[] values = new double[16];
     private Slice[] details = new Slice[16];
-    private int size;
+    private boolean hasDetails;
+private int size;
 
     public static double staleMarker() {
         return Double.longBitsToDouble(STALE_BITS);
@@ -43,11 +44,11 @@ public final class SampleList {
     }
 
     public void setDetail(int index, Slice detail) {
-        details[index] = detail;
-    }
+        details[index] = detail; hasDetails = true; }
 
-    public void clear() {
-        Arrays.fill(details, 0, size, null);
+public void clear() {
+        if (hasDetails) { Arrays.fill(details, 0, size, null); }
+hasDetails = false;
         size = 0;
     }
 
@@ -65,8 +66,7 @@ public final class SampleList {
     public void add(long time, double value, Slice detail) {
         int index = extend(1);
         times[index] = time;
-        values[index] = value;
-        details[index] = detail;
+        values[index] = value; setDetail(index, detail);
     }
 
     /**
@@ -95,7 +95,7 @@ public final class SampleList {
         }
         times = kept.times;
         values = kept.values;
-        details = kept.details;
+        details = kept.details; hasDetails = true;
         size = kept.size;
     }
 

@@ -43,6 +43,8 @@ public final class SampleTable {
         private final SampleKind kind;
         private final TextTable labels = new TextTable(Integer.MAX_VALUE);
         private final IntArrayList newest = new IntArrayList(1);
+private long minMillis = Long.MAX_VALUE;
+private long maxMillis = Long.MIN_VALUE;
 
         private Section(MetricId metric, SampleKind kind) {
             this.metric = metric;
@@ -62,19 +64,33 @@ public final class SampleTable {
             return labels.size();
         }
 
-        /** It stays valid, as do details. */
+        public boolean isWithin(long startMillis, long endMillis) {
+    return minMillis >= startMillis && maxMillis <= endMillis;
+}
+
+public boolean hasSample(int series, long startMillis, long endMillis) {
+    int sample = minMillis > endMillis || maxMillis < startMillis ? NONE : newest.getInt(series);
+    while (sample != NONE && (word(sample, 0) < startMillis || word(sample, 0) > endMillis)) {
+        sample = (int) word(sample, 2);
+    }
+    return sample != NONE;
+}
+
+/** It stays valid, as do details. */
         public Slice labels(int series) {
             return entry(labels, series);
         }
 
-        /** Adds a series' samples to a list, as they came. */
-        public void read(int series, SampleList samples) {
-            int count = 0;
-            for (int sample = newest.getInt(series); sample != NONE; sample = (int) word(sample, 2)) {
+        /** Adds a series' samples to a list, as they came: those that it had when the table's size was {@code asOf}. */
+public void read(int series, int asOf, SampleList samples) {
+int last = newest.getInt(series);
+while (last >= asOf) { last = (int) word(last, 2); }
+int count = 0;
+for (int sample = last; sample != NONE; sample = (int) word(sample, 2)) {
                 count++;
             }
             int index = samples.extend(count) + count;
-            for (int sample = newest.getInt(series); sample != NONE; sample = (int) word(sample, 2)) {
+            for (int sample = last; sample != NONE; sample = (int) word(sample, 2)) {
                 samples.times()[--index] = word(sample, 0);
                 samples.values()[index] = Double.longBitsToDouble(word(sample, 1));
                 if (kind.hasDetail()) {
@@ -109,7 +125,9 @@ public final class SampleTable {
                 bytes += SERIES_BYTES + labels.length();
             }
         }
-        Slice detail = batch.detail();
+        section.minMillis = Math.min(section.minMillis, batch.time());
+section.maxMillis = Math.max(section.maxMillis, batch.time());
+Slice detail = batch.detail();
         long detailId = batch.kind().hasDetail() ? details.add(detail.byteArray(), detail.byteArrayOffset(), detail.length()) : 0;
         if (size % CHUNK_SAMPLES == 0) {
             chunks.add(new long[CHUNK_SAMPLES * WORDS]);
@@ -122,7 +140,9 @@ public final class SampleTable {
         bytes += WORDS * Long.BYTES + detail.length();
     }
 
-    /** About the memory that it takes. */
+    public int size() { return size; }
+
+/** About the memory that it takes. */
     public long bytes() {
         return bytes;
     }
@@ -142,7 +162,7 @@ public final class SampleTable {
             IntArrays.mergeSort(order, section.labels::compare);
             for (int series : order) {
                 samples.clear();
-                section.read(series, samples);
+                section.read(series, size, samples);
                 samples.normalize(section.kind);
                 sink.add(new SeriesKey(section.metric, section.kind, section.labels(series)), samples);
             }

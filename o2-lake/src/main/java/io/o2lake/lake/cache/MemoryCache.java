@@ -42,12 +42,12 @@ public final class MemoryCache implements Observed {
         return value;
     }
 
-    <T> @Nullable T find(Object key, Class<T> type) {
+    public <T> @Nullable T find(Object key, Class<T> type) {
         Entry entry = entries.getIfPresent(key);
         return entry == null ? null : type.cast(entry.value());
     }
 
-    void put(Object key, Object value, long size) {
+    public void put(Object key, Object value, long size) {
         Entry entry = new Entry(value, Ints.saturatedCast(size + OVERHEAD_BYTES));
         bytes.add(entry.bytes());
         entries.put(key, entry);

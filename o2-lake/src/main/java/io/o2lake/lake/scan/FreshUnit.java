@@ -87,24 +87,15 @@ record FreshUnit(ScanContext context, Watermark after, long end) implements Unit
         return new Watermark(after.streamId(), after.walId(), after.ingester(), sequence);
     }
 
-    /** The ingester may have published everything and left. */
     private long publishedWithoutIngester(IOException failure) throws IOException {
-        Wals.Progress progress = context.lake()
-                .catalog()
-                .wals()
-                .progress(after.walId(), after.streamId())
-                .orElseThrow(() -> failure);
-        if (progress.registered()) {
-            IngesterUnreachableException unreachable =
-                    new IngesterUnreachableException(context.stream().name(), after, failure);
-            if (!context.spec().allowPartial()) {
-                throw unreachable;
-            }
-            log.warn("Giving a partial answer: %s", unreachable.getMessage());
-            context.stats().add(ScanStats.Count.UNREACHABLE_INGESTERS, 1);
+    return IngesterUnreachableException.publishedWithout(context.lake().catalog(), context.stream().name(), after, failure, unreachable -> {
+        if (!context.spec().allowPartial()) {
+            throw unreachable;
         }
-        return progress.watermark().publishedThrough();
-    }
+        log.warn("Giving a partial answer: %s", unreachable.getMessage());
+        context.stats().add(ScanStats.Count.UNREACHABLE_INGESTERS, 1);
+    });
+}
 
     /** Left out first are rows already read, and those of a later schema, whose values may not fit this snapshot's types. */
     private List<Unit> flushed(long from, long through) throws IOException {
