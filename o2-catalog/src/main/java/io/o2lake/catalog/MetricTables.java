@@ -1,4 +1,6 @@
 package io.o2lake.catalog;
+import io.o2lake.format.record.StreamSettings;
+import java.util.LinkedHashSet;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.record.ColumnQuota;
 import io.o2lake.format.samples.MetricId;
@@ -64,13 +66,32 @@ public final class MetricTables {
 
     /** Sees to it that the tables exist and have columns for these labels, as far as the limit on columns lets them. */
     public Map<String, StreamSchema> ensure(String org, Map<String, Set<String>> labelsByTable) {
+    return ensure(org, labelsByTable, Map.of());
+}
+
+/** The same for samples that were taken earlier. Their tables keep their ids, and deleted ones stay so. */
+public void restore(String org, Map<MetricId, Set<String>> labels) {
+    Set<Long> deleted = rules(org).deleted();
+    Map<String, Set<String>> labelsByTable = new HashMap<>();
+    Map<String, Long> ids = new HashMap<>();
+    labels.forEach((metric, names) -> {
+        if (!deleted.contains(metric.streamId())) {
+            labelsByTable.computeIfAbsent(metric.table(), _ -> new LinkedHashSet<>()).addAll(names);
+            ids.put(metric.table(), metric.streamId());
+        }
+    });
+    ensure(org, labelsByTable, ids);
+}
+
+private Map<String, StreamSchema> ensure(String org, Map<String, Set<String>> labelsByTable, Map<String, Long> ids) {
         Map<String, StreamSchema> tables = database.inTransaction(handle -> {
             Streams.lockOrganization(handle, org);
             Map<String, StreamSchema> found = new HashMap<>();
             labelsByTable.forEach((table, labels) -> {
                 StreamName name = new StreamName(org, StreamType.METRICS, table);
                 found.put(table, Streams.find(handle, name).orElseGet(() -> {
-                    StreamSchema created = withLabels(Streams.newStream(name), labels);
+                    long id = ids.getOrDefault(table, Streams.newStream(name).id());
+StreamSchema created = withLabels(new StreamSchema(id, name, 0, Map.of(), StreamSettings.DEFAULT), labels);
                     Streams.insert(handle, new StreamRecord(created, false));
                     return created;
                 }));
