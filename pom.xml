@@ -21,6 +21,7 @@
         <module>o2-catalog</module>
         <module>o2-lake</module>
         <module>o2-promql</module>
+        <module>o2-metrics</module>
         <module>o2-http</module>
         <module>o2-ingester</module>
         <module>o2-compactor</module>

@@ -24,6 +24,11 @@
         </dependency>
         <dependency>
             <groupId>io.o2lake</groupId>
+            <artifactId>o2-metrics</artifactId>
+            <version>${project.version}</version>
+        </dependency>
+        <dependency>
+            <groupId>io.o2lake</groupId>
             <artifactId>o2-ingester</artifactId>
             <version>${project.version}</version>
             <scope>test</scope>

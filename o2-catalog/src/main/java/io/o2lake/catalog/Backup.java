@@ -42,7 +42,7 @@ public final class Backup {
             "accounts",
             "memberships",
             "streams",
-            "views",
+            "metric_families", "metric_replicas", "views",
             "statements",
             "erasures",
             "file_list",

@@ -28,7 +28,9 @@ public final class Catalog {
         return new Views(database);
     }
 
-    public FileList files() {
+    public MetricTables metrics() { return new MetricTables(database); }
+
+public FileList files() {
         return new FileList(database);
     }
 

@@ -1,4 +1,5 @@
 package io.o2lake.catalog;
+import io.o2lake.format.samples.MetricId;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
@@ -19,8 +20,13 @@ public final class Removals {
     public static final long DAY_MICROS = 24 * FileKey.HOUR_MICROS;
 
     static final String REMOVE = "deleted = TRUE, updated_at = <now>, removed_version = ?, removal = ?";
-    private static final String EXPIRY =
-            "<now> - coalesce(nullif(s.retention_days, 0), (SELECT retention_days FROM lake)) * " + DAY_MICROS;
+    // A file of samples stays as long as any metric does. Merges take the others out of it.
+private static final String EXPIRY = """
+        <now> - <greatest>(
+            coalesce(nullif(s.retention_days, 0), (SELECT retention_days FROM lake)),
+            CASE WHEN s.type = 'metrics' AND s.name = '%s'
+                THEN (SELECT coalesce(max(retention_days), 0) FROM streams WHERE org = s.org AND %s AND NOT deleted)
+                ELSE 0 END) *\s""".formatted(MetricId.SAMPLES_STREAM, MetricTables.HAS_RULE) + DAY_MICROS;
 
     /** Why a file was removed. */
     public enum Kind {
@@ -108,7 +114,17 @@ public final class Removals {
                 .orElse(0));
     }
 
-    /** Expired files of which the store does not know yet. */
+    /** Removes files of samples in which no metric is to be kept. */
+public void expire(long streamId, List<LakeFile> files) {
+    database.commitIf(handle -> Publications.nextVersion(handle, streamId).map(version -> {
+        files.forEach(file -> handle.execute(
+            "UPDATE file_list SET " + REMOVE + " WHERE stream_id = ? AND max_ts = ? AND file = ? AND NOT deleted",
+            version, Kind.EXPIRED.name(), streamId, file.maxMicros(), file.key().file()));
+        return true;
+    }).isPresent());
+}
+
+/** Expired files of which the store does not know yet. */
     public List<Removed> unmarked(int limit) {
         return database.list(
                 Removals::removed,

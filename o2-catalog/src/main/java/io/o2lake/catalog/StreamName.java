@@ -1,4 +1,5 @@
 package io.o2lake.catalog;
+import io.o2lake.format.samples.MetricId;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -51,7 +52,12 @@ public record StreamName(String org, StreamType type, String name) {
                 && !FOREIGN.matcher(name).find();
     }
 
-    /** As in object keys and {@code file_list}. */
+    /** Whether it is the one stream that has the files of an organization's metrics. */
+public boolean holdsSamples() {
+    return type == StreamType.METRICS && name.equals(MetricId.SAMPLES_STREAM);
+}
+
+/** As in object keys and {@code file_list}. */
     public String path() {
         return org + "/" + type + "/" + name;
     }

@@ -1,4 +1,5 @@
 package io.o2lake.catalog;
+import io.o2lake.format.samples.MetricId;
 import io.o2lake.format.record.SpanColumns;
 
 import com.google.common.collect.ImmutableList;
@@ -106,7 +107,7 @@ public final class Streams {
         StreamName name = stream.name();
         lockOrganization(handle, name.org());
         return find(handle, name).orElseGet(() -> {
-            if (handle.select("SELECT count(*) FROM streams WHERE org = ? AND NOT deleted", name.org())
+            if (!name.holdsSamples() && handle.select("SELECT count(*) FROM streams WHERE org = ? AND type IN ('logs', 'traces') AND NOT deleted", name.org())
                             .mapTo(int.class)
                             .one()
                     >= MAX_STREAMS) {
@@ -182,9 +183,9 @@ public final class Streams {
                 .isPresent());
     }
 
-    /** The streams of which the store lacks the current version. */
+    /** The streams of which the store lacks the current version. A metric needs none until it has a rule. */
     public List<StreamRecord> undescribed() {
-        return database.list(Streams::record, "SELECT * FROM streams WHERE described_version < schema_version");
+        return database.list(Streams::record, "SELECT * FROM streams WHERE described_version < schema_version AND (type != 'metrics' OR described_version >= 0 OR name = ? OR (" + MetricTables.HAS_RULE + "))", MetricId.SAMPLES_STREAM);
     }
 
     public void markDescribed(StreamSchema stream) {
@@ -233,7 +234,7 @@ public final class Streams {
         return new StreamRecord(schema(row), row.getBoolean("deleted"));
     }
 
-    private static StreamSchema schema(ResultSet row) throws SQLException {
+    static StreamSchema schema(ResultSet row) throws SQLException {
         return new StreamSchema(
                 row.getLong("id"),
                 name(row),

@@ -1,4 +1,7 @@
 package io.o2lake.compactor;
+import io.o2lake.catalog.StreamName;
+import io.o2lake.compactor.merge.HourRules;
+import io.o2lake.compactor.merge.SamplePlan;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.linecorp.armeria.common.HttpMethod;
@@ -35,6 +38,7 @@ public final class Compactor implements AutoCloseable {
     private final MergeJobs jobs;
     private final MergePolicy policy;
     private final Cleaner cleaner;
+private final SampleSweeper sweeper;
     private final List<Periodic> tasks;
     // One merge at a time bounds the memory. It is fair so that /node/compact gets its turn.
     private final Lock merging = new ReentrantLock(true);
@@ -50,11 +54,13 @@ public final class Compactor implements AutoCloseable {
         this.jobs = lake.catalog().jobs();
         this.policy = new MergePolicy(config.getTargetSize().toBytes());
         this.cleaner = new Cleaner(lake, config, () -> stopping);
-        Duration interval = config.getInterval().toJavaTime();
+        this.sweeper = new SampleSweeper(lake.catalog(), config);
+Duration interval = config.getInterval().toJavaTime();
         this.tasks = List.of(
                 new Periodic("merge", interval, this::mergeDue),
                 new Periodic("clean-up", interval, cleaner::run),
-                new Periodic("merge-lease", lake.renewalInterval(), this::renewLease));
+                new Periodic("sample-rules", interval, sweeper::run),
+new Periodic("merge-lease", lake.renewalInterval(), this::renewLease));
     }
 
     public void register(Routes routes) {
@@ -83,7 +89,8 @@ public final class Compactor implements AutoCloseable {
     /** Returns once every hour that has files now is merged whole, by this compactor or another, and cleans up. */
     public void compactAll() throws IOException {
         cleaner.run();
-        jobs.forceAll();
+        sweeper.run();
+jobs.forceAll();
         while (jobs.forcedCount() > 0) {
             if (stopping) {
                 throw new InterruptedIOException("the compactor is stopping");
@@ -125,19 +132,17 @@ public final class Compactor implements AutoCloseable {
         Duration quietTime = config.getQuietTime().toJavaTime();
         boolean whole = job.forced() > 0 || job.quietMicros() >= TimeUnit.MICROSECONDS.convert(quietTime);
 
-        for (List<List<FileList.Entry>> planned = plan(job, whole); !planned.isEmpty(); planned = plan(job, whole)) {
-            for (List<FileList.Entry> inputs : planned) {
-                Merge.Outcome outcome = new Merge(lake, job, () -> stopping).run(inputs);
-                if (outcome == Merge.Outcome.LEASE_LOST) {
-                    throw new IOException(
-                            "a merge was refused: another compactor or a DELETE has its hour, or its upload timed out");
-                }
-                if (outcome == Merge.Outcome.SWAPPED) {
-                    merges.increment();
-                    inputs.forEach(input -> mergedBytes.add(input.file().storedBytes()));
-                }
-            }
+        StreamName stream = lake.catalog().streams().find(job.streamId()).orElseThrow().schema().name();
+Merge merge = new Merge(lake, job, () -> stopping);
+if (stream.holdsSamples()) {
+    mergeSamples(merge, job, stream.org(), whole);
+} else {
+    for (List<List<FileList.Entry>> planned = plan(job, whole); !planned.isEmpty(); planned = plan(job, whole)) {
+        for (List<FileList.Entry> inputs : planned) {
+            count(merge.run(inputs), inputs);
         }
+    }
+}
         if (whole) {
             jobs.complete(job);
         } else {
@@ -145,7 +150,28 @@ public final class Compactor implements AutoCloseable {
         }
     }
 
-    private List<List<FileList.Entry>> plan(MergeJob job, boolean whole) {
+    private void mergeSamples(Merge merge, MergeJob job, String org, boolean whole) throws IOException {
+    while (true) {
+        HourRules rules = HourRules.read(lake.catalog(), org, config).apply(job.hour());
+        Optional<SamplePlan> plan = SamplePlan.next(lake, job, policy, whole, rules);
+        if (plan.isEmpty()) {
+            return;
+        }
+        count(merge.run(plan.get()), plan.get().inputs());
+    }
+}
+
+private void count(Merge.Outcome outcome, List<FileList.Entry> inputs) throws IOException {
+    if (outcome == Merge.Outcome.LEASE_LOST) {
+        throw new IOException("a merge was refused: another compactor or a DELETE has its hour, or its upload timed out");
+    }
+    if (outcome == Merge.Outcome.SWAPPED) {
+        merges.increment();
+        inputs.forEach(input -> mergedBytes.add(input.file().storedBytes()));
+    }
+}
+
+private List<List<FileList.Entry>> plan(MergeJob job, boolean whole) {
         return policy.choose(lake.catalog().files().mergeable(job), whole);
     }
 

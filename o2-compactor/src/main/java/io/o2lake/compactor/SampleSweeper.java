@@ -1,4 +1,5 @@
 package io.o2lake.compactor;
+import java.util.function.LongFunction;
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.FileKey;
 import io.o2lake.catalog.FileList;

@@ -1,4 +1,7 @@
 package io.o2lake.ingester;
+import io.o2lake.ingester.samples.KnownMetrics;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
 
@@ -46,7 +49,8 @@ public final class Ingester implements FreshRows, Closeable {
     private final Flusher flusher;
     private final Committer committer;
     private final Intake.Shared shared;
-    private final RefusalSample refusals;
+    private final Map<String, KnownMetrics> knownMetrics = new ConcurrentHashMap<>();
+private final RefusalSample refusals;
     private final Periodic sampling;
     private final LongAdder acceptedRows = new LongAdder();
     private final LongAdder refusedRecords = new LongAdder();
@@ -83,7 +87,7 @@ public final class Ingester implements FreshRows, Closeable {
                 pressureBytes,
                 this::afterPublication);
         this.committer = new Committer(wal, memtable, flusher::scheduleIfDue, clock);
-        this.shared = new Intake.Shared(new Schemas(lake.catalog().streams(), walId), registrations, committer, clock);
+        this.shared = new Intake.Shared(new Schemas(lake.catalog().streams(), walId), registrations, committer, org -> knownMetrics.computeIfAbsent(org, _ -> new KnownMetrics(lake.catalog(), org, config, clock)), clock);
         this.refusals = new RefusalSample(lake.catalog().streams(), clock, this::storeOwnRows);
         this.sampling = new Periodic("refusals", SAMPLING_INTERVAL, refusals::storeWaiting);
         this.heartbeat = new Periodic("wal-lease", lake.renewalInterval(), registrations::heartbeat);
@@ -92,8 +96,7 @@ public final class Ingester implements FreshRows, Closeable {
 
     /** Clears what no publication will: what a refused request left, or a failure just after a publication. */
     private void tidy() throws IOException {
-        registrations.clearIdle();
-        releaseWal();
+        registrations.clearIdle(); releaseWal(); knownMetrics.values().forEach(KnownMetrics::expire);
     }
 
     private void afterPublication(StreamBuffer stream) throws IOException {
@@ -193,7 +196,8 @@ public final class Ingester implements FreshRows, Closeable {
                 "Records refused one by one; whole requests are in o2_http_responses_total",
                 refusedRecords::sum);
         metrics.gauge("ingest_memory_bytes", "The memory budget in use", budget::used);
-        metrics.gauge("wal_bytes", "The WAL on disk", wal::bytes);
+        metrics.gauge("ingest_active_series", "Series with a sample in the last 10 to 20 minutes", () -> (double) knownMetrics.values().stream().mapToLong(KnownMetrics::activeSeries).sum());
+metrics.gauge("wal_bytes", "The WAL on disk", wal::bytes);
         metrics.gauge("wal_unpublished_rows", "Rows that only the WAL holds", () -> (double) memtable.streams().stream()
                 .mapToLong(stream -> stream.backlog().rows())
                 .sum());

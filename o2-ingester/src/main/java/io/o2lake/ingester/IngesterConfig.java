@@ -1,4 +1,5 @@
 package io.o2lake.ingester;
+import jakarta.validation.constraints.Min;
 
 import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
@@ -14,6 +15,8 @@ public class IngesterConfig {
     private DataSize memoryBudget = DataSize.of(512, DataSize.Unit.MEGABYTE);
     private DataSize flushSize = DataSize.of(128, DataSize.Unit.MEGABYTE);
     private Duration flushAge = new Duration(1, TimeUnit.MINUTES);
+private int maxActiveSeries = 2_000_000;
+private Duration replicaTimeout = new Duration(30, TimeUnit.SECONDS);
 
     @NotNull
     @MinDataSize("1MB")
@@ -56,4 +59,19 @@ public class IngesterConfig {
         this.flushAge = flushAge;
         return this;
     }
+
+@Min(1)
+public int getMaxActiveSeries() { return maxActiveSeries; }
+
+@Config("ingester.max-active-series")
+@ConfigDescription("Series of one organization that an ingester takes samples of within 10 to 20 minutes; new ones past it are refused")
+public IngesterConfig setMaxActiveSeries(int maxActiveSeries) { this.maxActiveSeries = maxActiveSeries; return this; }
+
+@NotNull
+@MinDuration("100ms")
+public Duration getReplicaTimeout() { return replicaTimeout; }
+
+@Config("ingester.replica-timeout")
+@ConfigDescription("How long the chosen replica of a Prometheus pair may be silent before the other is chosen; keep it above half the scrape interval")
+public IngesterConfig setReplicaTimeout(Duration replicaTimeout) { this.replicaTimeout = replicaTimeout; return this; }
 }

@@ -1,4 +1,10 @@
 package io.o2lake.ingester;
+import io.o2lake.catalog.MetricTables;
+import io.o2lake.format.record.EncodedBatch;
+import io.o2lake.format.samples.MetricId;
+import io.o2lake.format.samples.SampleSink;
+import io.o2lake.ingester.samples.KnownMetrics;
+import io.o2lake.ingester.samples.RequestSamples;
 
 import static java.util.Objects.requireNonNull;
 
@@ -37,14 +43,16 @@ public final class Intake {
     public record Result(long storedCount, Refusals refusals, List<String> refusedStreams) {}
 
     /** What the requests of an ingester share. */
-    record Shared(Schemas schemas, Registrations registrations, Committer committer, Clock clock) {}
+    record Shared(Schemas schemas, Registrations registrations, Committer committer, Function<String, KnownMetrics> metrics, Clock clock) {}
 
     private final Shared shared;
     private final Consumer<Result> onResult;
     private final long receivedNanos = System.nanoTime();
     private final Map<String, StreamRows> streams = new LinkedHashMap<>();
 
-    Intake(Shared shared, Consumer<Result> onResult) {
+    private @Nullable RequestSamples samples;
+
+Intake(Shared shared, Consumer<Result> onResult) {
         this.shared = shared;
         this.onResult = onResult;
     }
@@ -96,12 +104,7 @@ public final class Intake {
         return new Destinations.Streams() {
             @Override
             public String resolve(String sent) throws BadRecordException {
-                StreamName name;
-                try {
-                    name = names.apply(sent);
-                } catch (ApiException e) {
-                    throw new BadRecordException(e.getMessage());
-                }
+                StreamName name = named(names, sent);
                 streams.computeIfAbsent(name.name(), _ -> new StreamRows(name, shared.schemas(), receivedNanos))
                         .checkWritable();
                 return name.name();
@@ -109,12 +112,67 @@ public final class Intake {
 
             @Override
             public BatchBuilder open(String stream) {
-                return requireNonNull(streams.get(stream)).newBuilder(arrival, account);
-            }
+return requireNonNull(streams.get(stream)).newBuilder(arrival, account);
+}
+
+@Override
+public SampleSink samples() {
+    samples = new RequestSamples(new SampleTarget(names, account), arrival);
+    return samples;
+}
         };
     }
 
-    private static Destinations read(Records records, Destinations.Streams opener) {
+    /** Whatever their metrics, samples go to one stream. */
+private final class SampleTarget implements RequestSamples.Target {
+    private final Function<String, StreamName> names;
+    private final MemoryBudget.Account account;
+    private @Nullable KnownMetrics known;
+
+    SampleTarget(Function<String, StreamName> names, MemoryBudget.Account account) {
+        this.names = names;
+        this.account = account;
+    }
+
+    @Override
+    public void checkWritable(String table) throws BadRecordException {
+        String org = named(names, table).org();
+        if (known == null) {
+            known = shared.metrics().apply(org);
+            streams.computeIfAbsent(MetricId.SAMPLES_STREAM, _ -> new StreamRows(MetricTables.samples(org), shared.schemas(), receivedNanos));
+        }
+        rows().checkWritable();
+    }
+
+    private StreamRows rows() {
+        return requireNonNull(streams.get(MetricId.SAMPLES_STREAM));
+    }
+
+    @Override
+    public KnownMetrics known() {
+        return requireNonNull(known);
+    }
+
+    @Override
+    public int defaultRetentionDays() {
+        return rows().defaultRetentionDays();
+    }
+
+    @Override
+    public void add(EncodedBatch batch) {
+        rows().add(batch, account);
+    }
+}
+
+private static StreamName named(Function<String, StreamName> names, String sent) throws BadRecordException {
+    try {
+        return names.apply(sent);
+    } catch (ApiException e) {
+        throw new BadRecordException(e.getMessage());
+    }
+}
+
+private Destinations read(Records records, Destinations.Streams opener) {
         Destinations destinations = new Destinations(opener);
         try {
             records.readInto(destinations);
@@ -124,6 +182,7 @@ public final class Intake {
                     requireNonNull(e.getMessage()));
         }
         destinations.finish();
+if (samples != null) { samples.finish(); }
         return destinations;
     }
 

@@ -1,4 +1,5 @@
 package io.o2lake.metrics;
+import org.jspecify.annotations.Nullable;
 import com.google.common.io.Closer;
 import io.o2lake.format.samples.SampleKind;
 import io.o2lake.format.samples.SampleList;

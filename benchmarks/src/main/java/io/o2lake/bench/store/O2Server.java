@@ -1,4 +1,5 @@
 package io.o2lake.bench.store;
+import java.util.Optional;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -38,14 +39,16 @@ public final class O2Server implements AutoCloseable {
     private final Thread stopOnInterrupt = new Thread(this::stop);
     private final boolean keepData;
     private final Path folder;
+private final Path dataFolder;
     private final int sqlPort;
     private final Http http;
     private final ProcessBuilder launcher;
     private volatile Process process;
 
-    private O2Server(Launch launch) throws IOException {
+    private O2Server(Launch launch, Optional<Path> data) throws IOException {
         keepData = launch.keepData();
         folder = Files.createTempDirectory("o2-bench-");
+dataFolder = data.orElse(folder.resolve("data"));
         List<String> command = new ArrayList<>(
                 List.of(launch.checkout().toAbsolutePath().resolve("o2").toString(), "start"));
         command.addAll(List.of("--data-dir", dataFolder().toString()));
@@ -78,7 +81,11 @@ public final class O2Server implements AutoCloseable {
     }
 
     public static O2Server start(Launch launch) throws IOException, InterruptedException {
-        O2Server server = new O2Server(launch);
+        return start(launch, Optional.empty()); }
+
+/** A data folder that is given is the caller's to delete. */
+static O2Server start(Launch launch, Optional<Path> data) throws IOException, InterruptedException {
+O2Server server = new O2Server(launch, data);
         Runtime.getRuntime().addShutdownHook(server.stopOnInterrupt);
         try {
             server.awaitReady();
@@ -107,7 +114,7 @@ public final class O2Server implements AutoCloseable {
     }
 
     public Path dataFolder() {
-        return folder.resolve("data");
+        return dataFolder;
     }
 
     /** Returns once the records are in files. */
@@ -171,7 +178,7 @@ public final class O2Server implements AutoCloseable {
         return folder.resolve("server.log");
     }
 
-    private static ServerSocket freePort() throws IOException {
+    static ServerSocket freePort() throws IOException {
         return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     }
 }

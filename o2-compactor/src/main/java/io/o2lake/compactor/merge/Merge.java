@@ -1,4 +1,6 @@
 package io.o2lake.compactor.merge;
+import io.o2lake.lake.publish.Upload;
+import java.util.function.BiFunction;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
@@ -45,7 +47,9 @@ public final class Merge {
         LEASE_LOST
     }
 
-    private record Piece(Input input, int rowGroup, int rowCount, long decodedBytes) {}
+    private interface Layout { Outcome merge(StreamSchema stream, List<Input> inputs) throws IOException; }
+
+private record Piece(Input input, int rowGroup, int rowCount, long decodedBytes) {}
 
     private final Lake lake;
     private final MergeJob job;
@@ -59,6 +63,22 @@ public final class Merge {
 
     /** After an exception the swap may or may not have happened, and the job must be claimed anew to go on. */
     public Outcome run(List<FileList.Entry> entries) throws IOException {
+    return run(entries, this::mergeRows);
+}
+
+/** The same for samples. */
+public Outcome run(SamplePlan plan) throws IOException {
+    return run(plan.inputs(), (stream, inputs) -> {
+        SampleMerge samples = new SampleMerge(inputs, plan.rules(), stopping);
+        if (samples.leavesNothing()) {
+            lake.catalog().removals().expire(stream.id(), inputs.stream().map(Input::file).toList());
+            return Outcome.INPUTS_CHANGED;
+        }
+        return replace(stream, inputs, samples::upload);
+    });
+}
+
+private Outcome run(List<FileList.Entry> entries, Layout layout) throws IOException {
         if (!lake.store()
                 .hasRoomFor(entries.stream()
                         .mapToLong(entry -> entry.file().storedBytes())
@@ -66,7 +86,7 @@ public final class Merge {
             throw new IOException("%s has no room for a merge".formatted(lake.store()));
         }
         try (Closer closer = Closer.create()) {
-            return replace(entries.stream()
+            return layout.merge(lake.catalog().streams().find(job.streamId()).orElseThrow().schema(), entries.stream()
                     .map(entry -> closer.register(new Input(lake, job.streamId(), entry)))
                     .toList());
         } catch (DamagedInputException e) {
@@ -75,11 +95,21 @@ public final class Merge {
         }
     }
 
-    private Outcome replace(List<Input> inputs) throws IOException {
-        StreamSchema stream =
-                lake.catalog().streams().find(job.streamId()).orElseThrow().schema();
-        List<LakeFile> files = inputs.stream().map(Input::file).toList();
-        Map<String, ColumnType> columns = columns(stream, inputs);
+    private Outcome mergeRows(StreamSchema stream, List<Input> inputs) throws IOException {
+    Map<String, ColumnType> columns = columns(stream, inputs);
+    FileSummary summary = inputs.stream().map(Input::file).map(FileSummary::of).reduce(FileSummary::plus).orElseThrow();
+    return replace(stream, inputs, (key, origin) -> {
+        NewFile output = new NewFile(key, columns, summary, origin);
+        return output.upload(writer -> {
+            for (List<Piece> rowGroup : rowGroups(inputs)) {
+                write(rowGroup, output, writer);
+            }
+        });
+    });
+}
+
+private Outcome replace(StreamSchema stream, List<Input> inputs, BiFunction<FileKey, FileOrigin, Upload> upload) throws IOException {
+    List<LakeFile> files = inputs.stream().map(Input::file).toList();
         List<FileOrigin.Flush> flushes = new ArrayList<>();
         for (Input input : inputs) {
             flushes.addAll(FileOrigin.of(input.footer()).flushes());
@@ -92,22 +122,10 @@ public final class Merge {
         if (ordinal.isEmpty()) {
             return refusal(files);
         }
-        NewFile output = new NewFile(
-                key,
-                columns,
-                files.stream().map(FileSummary::of).reduce(FileSummary::plus).orElseThrow(),
-                FileOrigin.merged(
-                        stream,
-                        ordinal.getAsLong(),
-                        flushes,
-                        files.stream().map(file -> file.key().file()).toList()));
-        LakeFile written;
-        try {
-            written = output.write(lake.store(), writer -> {
-                for (List<Piece> rowGroup : rowGroups(inputs)) {
-                    write(rowGroup, output, writer);
-                }
-            });
+        FileOrigin origin = FileOrigin.merged(stream, ordinal.getAsLong(), flushes, files.stream().map(file -> file.key().file()).toList());
+LakeFile written;
+try {
+written = upload.apply(key, origin).writeAfter(List.of(), lake.store());
             NewFile.sync(lake.store(), List.of(written));
         } catch (IOException e) {
             // On a full disk, what was written must not wait for the upload timeout.

@@ -19,6 +19,7 @@ public final class StreamBuffer {
     private final Deque<Held> batches = new ArrayDeque<>();
     private long publishedThrough;
     private long rowCount;
+private long rowGroupRows;
     private long decodedBytes;
 
     StreamBuffer(long streamId, LongConsumer onSizeChange) {
@@ -45,6 +46,7 @@ public final class StreamBuffer {
 
     private void account(FreshBatch batch, int sign) {
         rowCount += (long) sign * batch.rowCount();
+rowGroupRows += (long) sign * batch.rowGroupRows();
         decodedBytes += sign * batch.decodedBytes();
         onSizeChange.accept((long) sign * batch.arrow().length);
     }
@@ -64,7 +66,7 @@ public final class StreamBuffer {
         long rows = 0;
         long bytes = 0;
         for (Held held : batches) {
-            rows += held.batch().rowCount();
+            rows += held.batch().rowGroupRows();
             bytes += held.batch().decodedBytes();
             if (!step.isEmpty() && (rows > RowGroupLimits.MAX_ROWS || bytes > maxDecodedBytes)) {
                 break;
@@ -75,7 +77,7 @@ public final class StreamBuffer {
     }
 
     public synchronized boolean hasFullStep(long maxDecodedBytes) {
-        return rowCount >= RowGroupLimits.MAX_ROWS || decodedBytes >= maxDecodedBytes;
+        return rowGroupRows >= RowGroupLimits.MAX_ROWS || decodedBytes >= maxDecodedBytes;
     }
 
     /** How long the oldest row has waited, or 0 if there is none. */

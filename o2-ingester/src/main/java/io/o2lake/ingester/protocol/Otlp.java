@@ -1,4 +1,7 @@
 package io.o2lake.ingester.protocol;
+import io.o2lake.catalog.MetricTables;
+import io.o2lake.format.record.OtlpMetrics;
+import io.o2lake.http.Caller;
 import io.o2lake.format.record.OtlpSpans;
 import io.o2lake.catalog.StreamType;
 
@@ -55,6 +58,8 @@ final class Otlp {
         Otlp traces = new Otlp(StreamType.TRACES, OtlpSpans::read, "rejectedSpans");
         traces.register(receiver, "/api/{org}/v1/traces", "/opentelemetry.proto.collector.trace.v1.TraceService/Export");
         traces.registerHttp(receiver, "/api/{org}/traces");
+new Otlp(StreamType.METRICS, (in, _, destinations) -> OtlpMetrics.read(in, destinations), "rejectedDataPoints")
+.register(receiver, "/api/{org}/v1/metrics", "/opentelemetry.proto.collector.metrics.v1.MetricsService/Export");
     }
 
     private void registerHttp(Receiver receiver, String httpPath) {
@@ -63,18 +68,23 @@ final class Otlp {
                 httpPath,
                 "otlp-http",
                 OVER_HTTP,
-                (context, _) -> new OverHttp(context, MessageForm.of(context), Receiver.onlyStream(context)));
+                (context, _) -> new OverHttp(context, MessageForm.of(context), stream(context)));
         }
 
     private void register(Receiver receiver, String httpPath, String grpcPath) {
         registerHttp(receiver, httpPath);
         receiver.add(HttpMethod.POST, grpcPath, "otlp-grpc", OVER_GRPC, (context, _) -> {
             Grpc.checkCall(context.request().headers());
-            return new OverGrpc(context, Receiver.onlyStream(context));
+            return new OverGrpc(context, stream(context));
         });
     }
 
-    /** The bytes are the same for every signal. */
+    /** Rights to metrics go by each one's name. */
+private StreamName stream(ServiceRequestContext context) {
+    return type == StreamType.METRICS ? MetricTables.samples(Caller.of(context).organization()) : Receiver.onlyStream(context);
+}
+
+/** The bytes are the same for every signal. */
     private static Message response(Outcome outcome) {
         return outcome.isWhole()
                 ? ExportLogsServiceResponse.getDefaultInstance()

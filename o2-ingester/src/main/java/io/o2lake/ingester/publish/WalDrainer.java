@@ -1,4 +1,9 @@
 package io.o2lake.ingester.publish;
+import io.airlift.slice.Slice;
+import io.o2lake.catalog.Catalog;
+import io.o2lake.format.samples.MetricId;
+import io.o2lake.lake.recovery.MetricNames;
+import java.util.Set;
 
 import static java.util.Objects.requireNonNull;
 
@@ -33,17 +38,20 @@ import java.util.Map;
 final class WalDrainer {
     private static final Logger log = Logger.get(WalDrainer.class);
 
-    private final Streams streams;
+    private final Catalog catalog;
+private final Streams streams;
     private final Wals wals;
     private final Lease lease;
     private final WalPublisher publisher;
     private final long maxBytes;
     private final Memtable memtable = new Memtable(_ -> {});
     private final Map<Long, StreamSchema> schemas = new HashMap<>();
-    private long rowCount;
+    private final Map<MetricId, Set<Slice>> metrics = new HashMap<>();
+private long rowCount;
 
     WalDrainer(Lake lake, Lease lease, long stepBytes, long maxBytes) {
-        this.streams = lake.catalog().streams();
+        this.catalog = lake.catalog();
+this.streams = lake.catalog().streams();
         this.wals = lake.catalog().wals();
         this.lease = lease;
         this.publisher = new WalPublisher(lake, lease, stepBytes);
@@ -133,7 +141,11 @@ final class WalDrainer {
     }
 
     /** Nor may it know the batch's columns, or have reached its schema version. */
-    private FreshBatch underCurrentSchema(FreshBatch batch, StreamSchema known) {
+    private FreshBatch underCurrentSchema(FreshBatch batch, StreamSchema known) throws IOException {
+if (batch.holdsSamples()) {
+    MetricNames.restore(catalog, known.name().org(), batch, metrics);
+    return batch;
+}
         Map<String, ColumnType> columns = batch.decode().schemaColumns();
         int version = Math.min(batch.schemaVersion(), known.version());
         if (!known.holds(columns)) {

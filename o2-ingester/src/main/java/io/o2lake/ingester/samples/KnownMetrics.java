@@ -1,4 +1,5 @@
 package io.o2lake.ingester.samples;
+import java.time.Clock;
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -35,7 +36,8 @@ public final class KnownMetrics {
 
     private final Catalog catalog;
     private final String org;
-    private final int maxSeries;
+    private final Clock clock;
+private final int maxSeries;
     private final Duration replicaTimeout;
     private final Map<Slice, KnownMetric> metrics = new ConcurrentHashMap<>();
     private final AtomicInteger activeSeries = new AtomicInteger();
@@ -44,9 +46,12 @@ public final class KnownMetrics {
     private final Set<Long> described = ConcurrentHashMap.newKeySet();
     private final Supplier<String> largest = Suppliers.memoizeWithExpiration(this::findLargest, Duration.ofSeconds(1));
     private volatile long tableCount;
-    private Instant periodStart = Instant.MIN;
+    private Instant periodStart;
 
-    public KnownMetrics(Catalog catalog, String org, IngesterConfig config) {
+    public KnownMetrics(Catalog catalog, String org, IngesterConfig config, Clock clock) {
+this.clock = clock;
+this.periodStart = clock.instant();
+this.tableCount = catalog.metrics().count(org);
         this.catalog = catalog;
         this.org = org;
         this.maxSeries = config.getMaxActiveSeries();
@@ -62,14 +67,12 @@ public final class KnownMetrics {
     }
 
     /** Forgets the series that have had no samples for a period. */
-    public synchronized void expire(Instant now) {
-        long periods = periodStart.equals(Instant.MIN) ? 1 : Duration.between(periodStart, now).dividedBy(PERIOD);
-        if (periods > 0) {
+    public synchronized void expire() {
+Instant now = clock.instant();
+if (!now.isBefore(periodStart.plus(PERIOD))) {
             tableCount = catalog.metrics().count(org);
             periodStart = now;
-            for (long period = 0; period < Math.min(periods, 2); period++) {
-                metrics.values().forEach(KnownMetric::startPeriod);
-            }
+            metrics.values().forEach(KnownMetric::startPeriod);
             metrics.values().removeIf(metric -> metric.activeSeries() == 0);
             activeSeries.set(metrics.values().stream().mapToInt(KnownMetric::activeSeries).sum());
             described.clear();

@@ -1,4 +1,5 @@
 package io.o2lake.lake.publish;
+import io.o2lake.catalog.StreamSchema;
 
 import io.o2lake.catalog.FileKey;
 import io.o2lake.format.arrow.ArrowBatch;
@@ -18,12 +19,11 @@ import java.util.List;
 import java.util.Map;
 
 /** Sorts the rows of one flush by hour and partition. */
-final class Cells {
+final class Cells implements FlushFiles {
     /** Past this, rows of further partitions share their hour's unpartitioned file, which no query skips. */
     static final int MAX_PARTITIONED = 256;
 
-    /** A flush takes no further batch once it has this many files. */
-    private static final int ENOUGH = 4096;
+    
 
     private record Place(long hour, String partition) {}
 
@@ -34,11 +34,11 @@ final class Cells {
         this.keys = keys;
     }
 
-    boolean isFull() {
+    @Override public boolean isFull() {
         return cells.size() >= ENOUGH;
     }
 
-    void add(FreshBatch fresh) {
+    @Override public void add(FreshBatch fresh) {
         ArrowBatch batch = fresh.decode();
         Block times = batch.column(OwnColumns.TIMESTAMP);
         String[] partitions = partitions(batch);
@@ -84,7 +84,16 @@ final class Cells {
         return partitions;
     }
 
-    /** The cell with the newest row comes last. Retention never takes that file and leaves another of its flush. */
+    @Override
+public List<Planned> plan(StreamSchema stream) {
+    return inOrder().stream().map(cell -> {
+        FileKey key = cell.newKey(stream.name());
+        return new Planned(key, origin -> new NewFile(key, cell.columns(stream), cell.summary(), origin)
+                .upload(writer -> writer.writeRowGroup(cell.rowCount(), cell)));
+    }).toList();
+}
+
+/** The cell with the newest row comes last. */
     List<Cell> inOrder() {
         return cells.values().stream()
                 .sorted(Comparator.comparingLong(cell -> cell.summary().maxMicros()))

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Input implements Closeable {
     private static final Logger log = Logger.get(Input.class);
 
-    interface Read<T> {
+    public interface Read<T> {
         T run() throws IOException;
     }
 
@@ -116,7 +116,10 @@ public final class Input implements Closeable {
         });
     }
 
-    private <T> T reading(Read<T> read) throws IOException {
+    /** Its reads go through {@link #reading}. */
+public RangeReader data() { return data; }
+
+public <T> T reading(Read<T> read) throws IOException {
         try {
             return read.run();
         } catch (IOException e) {

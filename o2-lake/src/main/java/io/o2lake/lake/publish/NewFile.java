@@ -25,43 +25,18 @@ public record NewFile(FileKey key, Map<String, ColumnType> columns, FileSummary 
         void writeTo(DataFileWriter writer) throws IOException;
     }
 
-    private interface Barrier {
-        void await() throws IOException;
-    }
-
     /** The file is durable only after {@link #sync}. */
-    public LakeFile write(ObjectStore store, Content content) throws IOException {
-        return writeAfter(List.of(), store, content);
-    }
+public LakeFile write(ObjectStore store, Content content) throws IOException {
+    return upload(content).writeAfter(List.of(), store);
+}
 
-    /**
-     * The byte that makes the file readable is written once all others, its sidecar and the earlier files are durable.
-     * So a recovery can trust a footer, although a power cut may keep a file's end and lose its middle.
-     */
-    LakeFile writeAfter(List<LakeFile> earlier, ObjectStore store, Content content) throws IOException {
-        return write(
-                store,
-                content,
-                () -> store.sync(objects(Stream.concat(earlier.stream().map(LakeFile::key), Stream.of(key)))));
-    }
+public Upload upload(Content content) {
+    return new Upload(key, (data, store) -> encode(data, store, content));
+}
 
-    /** For a file that counts only with a later one, which is written {@linkplain #writeAfter after} it. */
-    LakeFile writeAhead(ObjectStore store, Content content) throws IOException {
-        return write(store, content, () -> {});
-    }
-
-    private LakeFile write(ObjectStore store, Content content, Barrier beforeLastByte) throws IOException {
-        try (AllButLastByte unfinished = new AllButLastByte(create(store, key.dataKey()))) {
-            LakeFile file = encode(new CountingOutputStream(unfinished), store, content);
-            unfinished.flush();
-            beforeLastByte.await();
-            unfinished.release();
-            return file;
-        }
-    }
 
     private LakeFile encode(CountingOutputStream data, ObjectStore store, Content content) throws IOException {
-        try (CountingOutputStream sidecar = new CountingOutputStream(create(store, key.sidecarKey()));
+        try (CountingOutputStream sidecar = new CountingOutputStream(Upload.create(store, key.sidecarKey()));
                 DataFileWriter writer =
                         new DataFileWriter(columns, origin.settings(), COMPRESSION_LEVEL, data, sidecar)) {
             content.writeTo(writer);
@@ -73,16 +48,11 @@ public record NewFile(FileKey key, Map<String, ColumnType> columns, FileSummary 
         }
     }
 
-    private static OutputStream create(ObjectStore store, String key) throws IOException {
-        return new BufferedOutputStream(store.create(key), 64 << 10);
-    }
+    
 
     public static void sync(ObjectStore store, List<LakeFile> files) throws IOException {
-        store.sync(objects(files.stream().map(LakeFile::key)));
+        Upload.sync(store, files);
     }
 
-    private static List<String> objects(Stream<FileKey> files) {
-        return files.flatMap(file -> Stream.of(file.dataKey(), file.sidecarKey()))
-                .toList();
-    }
+    
 }

@@ -37,7 +37,7 @@ public final class Publisher {
                 .find(streamId)
                 .orElseThrow(() -> new IOException("The catalog has no stream " + streamId));
         StreamSchema stream = record.schema();
-        Cells cells = new Cells(stream.settings().partitionKeys());
+        FlushFiles cells = FlushFiles.of(stream);
         Map<Integer, Long> schemaStarts = new TreeMap<>();
         long through = watermark;
         for (Iterator<FreshBatch> next = batches.iterator(); next.hasNext() && !cells.isFull(); ) {
@@ -50,27 +50,21 @@ public final class Publisher {
         }
         WalRange range = new WalRange(lease.walId(), watermark, through);
 
-        List<Cell> ordered = cells.inOrder();
-        List<FileKey> keys =
-                ordered.stream().map(cell -> cell.newKey(stream.name())).toList();
+        List<FlushFiles.Planned> ordered = cells.plan(stream);
+List<FileKey> keys = ordered.stream().map(FlushFiles.Planned::key).toList();
         long ordinal = publications.stage(streamId, lease, range, keys).orElseThrow(() -> refused(stream, lease));
         FileOrigin.Flush flush = new FileOrigin.Flush(ordinal, lease.walId(), watermark, through);
         List<LakeFile> files = new ArrayList<>();
         try {
-            for (Cell cell : ordered) {
+            for (FlushFiles.Planned planned : ordered) {
                 boolean last = files.size() == keys.size() - 1;
-                NewFile file = new NewFile(
-                        keys.get(files.size()),
-                        cell.columns(stream),
-                        cell.summary(),
-                        FileOrigin.flushed(stream, flush, last, schemaStarts));
-                NewFile.Content rows = writer -> writer.writeRowGroup(cell.rowCount(), cell);
+                Upload file = planned.upload().apply(FileOrigin.flushed(stream, flush, last, schemaStarts));
                 if (last) {
                     // So whoever can read the last file knows that the flush is whole.
-                    files.add(file.writeAfter(files, lake.store(), rows));
+                    files.add(file.writeAfter(files, lake.store()));
                     NewFile.sync(lake.store(), List.of(files.getLast()));
                 } else {
-                    files.add(file.writeAhead(lake.store(), rows));
+                    files.add(file.writeAhead(lake.store()));
                 }
             }
         } catch (IOException e) {

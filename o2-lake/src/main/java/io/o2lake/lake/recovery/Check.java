@@ -1,4 +1,7 @@
 package io.o2lake.lake.recovery;
+import io.o2lake.format.parquet.RunCursor;
+import io.o2lake.format.parquet.SampleFile;
+import io.o2lake.format.samples.SampleList;
 
 import io.o2lake.catalog.FileHealth;
 import io.o2lake.catalog.FileKey;
@@ -78,7 +81,8 @@ public final class Check {
             if (readAll && entry.health() == FileHealth.BAD_DATA) {
                 lake.catalog().files().report(streamId, file, FileHealth.SOUND);
             }
-            suspect = FileHealth.BAD_SIDECAR;
+            if (file.key().stream().holdsSamples()) { return Optional.empty(); }
+suspect = FileHealth.BAD_SIDECAR;
             Sidecar index = new Sidecar(sidecar);
             RangeReader buffered = new BufferedRanges(sidecar);
             for (int rowGroup = 0; readAll && rowGroup < rowGroups; rowGroup++) {
@@ -117,6 +121,12 @@ public final class Check {
                 footer.rowGroup(rowGroup, data).readAll(column, (_, _) -> {});
             }
         }
-        return footer.rowGroupCount();
+        if (readAll && file.key().stream().holdsSamples()) {
+    SampleList samples = new SampleList();
+    for (RunCursor runs = new RunCursor(new SampleFile(footer), data); runs.next(); samples.clear()) {
+        runs.read(samples);
+    }
+}
+return footer.rowGroupCount();
     }
 }

@@ -1,4 +1,5 @@
 package io.o2lake.lake.recovery;
+import io.o2lake.catalog.MetricTables;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
@@ -55,7 +56,9 @@ public final class Recovery {
     private final List<String> notes = Collections.synchronizedList(new ArrayList<>());
     private final Set<String> unreadable = ConcurrentHashMap.newKeySet();
 
-    private Recovery(Lake lake) {
+    private final Map<Long, StreamSchema> metrics = new ConcurrentHashMap<>();
+
+private Recovery(Lake lake) {
         this.lake = lake;
     }
 
@@ -78,7 +81,8 @@ public final class Recovery {
         Map<Long, List<StoredFile>> files = withoutUnpublishedInserts(readFooters(objects)).stream()
                 .collect(groupingBy(file -> file.origin().streamId()));
         Map<Long, List<StreamRecord>> versions = Stream.of(
-                        lake.catalog().streams().records().stream(),
+                        metrics.values().stream().map(table -> new StreamRecord(new StreamSchema(table.id(), table.name(), 0, table.columns(), table.settings()), false)),
+lake.catalog().streams().records().stream(),
                         descriptions.streams().stream(),
                         files.values().stream().flatMap(List::stream).map(Recovery::stream))
                 .flatMap(records -> records)
@@ -164,10 +168,13 @@ public final class Recovery {
             DataFile footer = new DataFile(reader);
             LakeFile file =
                     FileSummary.describe(key, footer, reader.length(), objects.getOrDefault(key.sidecarKey(), 0L));
-            return Optional.of(new StoredFile(
+            if (key.stream().holdsSamples()) {
+    MetricNames.in(footer, key.stream().org()).forEach(table -> metrics.merge(table.id(), table, (known, _) -> MetricTables.withLabels(known, table.columns().keySet())));
+}
+return Optional.of(new StoredFile(
                     file,
                     FileOrigin.of(footer),
-                    ImmutableMap.copyOf(footer.schemaColumns()),
+                    key.stream().holdsSamples() ? Map.of() : ImmutableMap.copyOf(footer.schemaColumns()),
                     objects.containsKey(key.markerKey())));
         } catch (IOException e) {
             if (!UnreadableDataException.showsDamage(e)) {
@@ -237,7 +244,7 @@ public final class Recovery {
                 live.add(new FileList.Entry(file, FileHealth.BAD_DATA));
             }
             selection.live.forEach(file -> live.add(
-                    new FileList.Entry(file, file.sidecarBytes() == 0 ? FileHealth.BAD_SIDECAR : FileHealth.SOUND)));
+                    new FileList.Entry(file, file.sidecarBytes() == 0 && !file.key().stream().holdsSamples() ? FileHealth.BAD_SIDECAR : FileHealth.SOUND)));
 
             selection.unfinished.forEach(
                     file -> notes.add("%s is left out: its flush was never completed, so its rows are still in a WAL"
