@@ -9,7 +9,7 @@ import io.o2lake.format.record.Destinations;
 import io.o2lake.format.record.JsonSamples;
 import io.o2lake.http.Caller;
 import io.o2lake.http.Guard;
-import java.net.http.HttpResponse;
+import com.linecorp.armeria.common.HttpResponse;
 
 /** Samples as JSON objects. */
 record MetricsJson(StreamName stream) implements Exchange {

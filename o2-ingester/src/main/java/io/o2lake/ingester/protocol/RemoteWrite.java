@@ -15,7 +15,7 @@ import io.o2lake.format.record.RemoteWriteSamples;
 import io.o2lake.http.ApiException;
 import io.o2lake.http.Body;
 import io.o2lake.http.Guard;
-import java.net.http.HttpResponse;
+import com.linecorp.armeria.common.HttpResponse;
 import java.util.List;
 import java.util.Optional;
 import com.linecorp.armeria.common.ResponseHeadersBuilder;
