@@ -74,7 +74,9 @@ final class StoredSamples {
                 }
             }
         }
-        points.forEach((time, point) -> {
+        // A series that changed its temporality is a counter that each delta starts anew.
+if (points.values().stream().allMatch(point -> point.isDelta() || Samples.isStale(point.value()))) { samples.markDeltas(); }
+points.forEach((time, point) -> {
             if (point.histogram() == null) {
                 samples.add(time, point.value());
             } else {

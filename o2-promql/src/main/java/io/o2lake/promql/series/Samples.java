@@ -15,7 +15,8 @@ public final class Samples {
     private double[] values = new double[0];
     private @Nullable Histogram @Nullable [] histograms;
     private long @Nullable [] startTimes;
-    private int size;
+    private boolean deltas;
+private int size;
 
     public static double staleMarker() {
         return Double.longBitsToDouble(STALE_BITS);
@@ -26,8 +27,7 @@ public final class Samples {
     }
 
     public void clear() {
-        size = 0;
-        histograms = null;
+        size = 0; deltas = false; histograms = null;
         startTimes = null;
     }
 
@@ -82,7 +82,12 @@ public final class Samples {
         startTimes[index] = startTime;
     }
 
-    /** Copies a sample over another, to close gaps. */
+    /** Says that each sample is what was added since the one before, so that {@code rate} adds them up. */
+public void markDeltas() { deltas = true; }
+
+public boolean areDeltas() { return deltas; }
+
+/** Copies a sample over another, to close gaps. */
     public void move(int from, int to) {
         times[to] = times[from];
         values[to] = values[from];

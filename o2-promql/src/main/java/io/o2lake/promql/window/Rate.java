@@ -15,6 +15,7 @@ record Rate(boolean isCounter, boolean perSecond) implements WindowFunction {
 
     @Override
     public void applyToAll(Window window) {
+if (isCounter && window.samples.areDeltas()) { new DeltaRate(perSecond).applyToAll(window); return; }
         if (window.samples.hasHistograms() || window.samples.hasStartTimes()) {
             WindowFunction.super.applyToAll(window);
         } else {
