@@ -23,6 +23,18 @@
             <version>${project.version}</version>
         </dependency>
         <dependency>
+            <groupId>io.o2lake</groupId>
+            <artifactId>o2-promql</artifactId>
+            <version>${project.version}</version>
+        </dependency>
+        <dependency>
+            <groupId>io.o2lake</groupId>
+            <artifactId>o2-promql</artifactId>
+            <version>${project.version}</version>
+            <type>test-jar</type>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
             <groupId>io.trino</groupId>
             <artifactId>trino-client</artifactId>
         </dependency>

@@ -36,6 +36,7 @@ public final class HttpServer implements AutoCloseable {
     private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(6);
 
     private static final int MAX_READ_BYTES = 512 << 10;
+    private static final int MAX_URL_BYTES = 64 << 10;
 
     private final Server server;
 
@@ -59,6 +60,9 @@ public final class HttpServer implements AutoCloseable {
                 .workerGroup(Math.max(1, Runtime.getRuntime().availableProcessors() / 2))
                 // One byte more than a body may have, so that the receiver is the one to refuse it.
                 .maxRequestLength(Body.MAX_BYTES + 1L)
+                // Grafana puts a selector into the URL, with every value that is picked of a variable.
+                .http1MaxInitialLineLength(MAX_URL_BYTES)
+                .http2MaxHeaderListSize(2L * MAX_URL_BYTES)
                 // By default a large body would come up through the server in pieces of 8 kB.
                 .http1MaxChunkSize(MAX_READ_BYTES)
                 .childChannelOption(

@@ -1,0 +1,14 @@
+package io.o2lake.gateway.prometheus;
+import io.o2lake.http.Caller;
+import java.util.List;
+
+import io.o2lake.promql.series.SeriesSource;
+import java.util.function.Supplier;
+
+/** Gives each request the series that its caller may read now. */
+public interface Sources {
+    /** @param missing says afterwards what a partial answer went without */
+    record View(SeriesSource series, Supplier<List<String>> missing) {}
+
+    View open(Caller caller, boolean allowPartial);
+}
