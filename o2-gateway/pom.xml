@@ -24,7 +24,7 @@
         </dependency>
         <dependency>
             <groupId>io.o2lake</groupId>
-            <artifactId>o2-promql</artifactId>
+            <artifactId>o2-metrics</artifactId>
             <version>${project.version}</version>
         </dependency>
         <dependency>

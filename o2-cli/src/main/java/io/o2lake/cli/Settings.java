@@ -1,4 +1,5 @@
 package io.o2lake.cli;
+import io.o2lake.gateway.prometheus.PromqlConfig;
 
 import static java.util.stream.Collectors.toMap;
 
@@ -45,6 +46,7 @@ public record Settings(
         CacheConfig cache,
         HttpConfig http,
         SqlConfig sql,
+        PromqlConfig promql,
         WorkloadConfig workloads,
         NodeConfig node) {
     static final List<Class<?>> CONFIG_CLASSES = List.of(
@@ -55,6 +57,8 @@ public record Settings(
             CacheConfig.class,
             HttpConfig.class,
             SqlConfig.class,
+            PromqlConfig.class,
+
             WorkloadConfig.class,
             NodeConfig.class);
 
@@ -109,6 +113,7 @@ public record Settings(
                     factory.build(CacheConfig.class),
                     factory.build(HttpConfig.class),
                     factory.build(SqlConfig.class),
+                    factory.build(PromqlConfig.class),
                     factory.build(WorkloadConfig.class),
                     factory.build(NodeConfig.class));
         } catch (ConfigurationException e) {

@@ -1,4 +1,6 @@
 package io.o2lake.cli.server;
+import io.o2lake.gateway.prometheus.PrometheusRoutes;
+import io.o2lake.gateway.prometheus.Sources;
 import io.o2lake.gateway.jaeger.JaegerRoutes;
 import io.o2lake.gateway.sql.SqlClient;
 import io.o2lake.gateway.traces.TraceRoutes;
@@ -102,6 +104,9 @@ final class Node {
         Optional<Compactor> compactor = role.includes(Role.COMPACTOR)
                 ? Optional.of(keep(new Compactor(lake, settings.compactor())))
                 : Optional.empty();
+        FreshRows remote = new RemoteFreshRows(tokens, lake.catalog().nodes()::isPinned);
+        FreshRows freshRows = ingester.map(own -> FreshRows.preferring(own.walId(), own, remote))
+                .orElse(remote);
         keep(new HttpServer(
                 listeners.http(role), httpKey.map(key -> key::current), authenticator, () -> ready, routes -> {
                     // Of two routes that match, the earlier wins, and an ingester serves /api/{org}.
@@ -118,6 +123,7 @@ TraceRoutes.register(routes, lake.catalog().streams(), sql);
 JaegerRoutes.register(routes, lake.catalog().streams(), sql);
                     if (role.runsTrino()) {
                         CacheMetrics.register(routes.metrics(), lake.caches());
+                        PrometheusRoutes.register(routes, settings.promql(), Sources.of(lake, freshRows));
                     }
                 }));
 
@@ -125,9 +131,6 @@ JaegerRoutes.register(routes, lake.catalog().streams(), sql);
         ingester.filter(started::remove).ifPresent(started::push);
         Optional<TrinoHost> trino = Optional.empty();
         if (role.runsTrino()) {
-            FreshRows remote = new RemoteFreshRows(tokens, lake.catalog().nodes()::isPinned);
-            FreshRows freshRows = ingester.map(own -> FreshRows.preferring(own.walId(), own, remote))
-                    .orElse(remote);
             trino = Optional.of(TrinoHost.start(
                     new TrinoHost.Options(
                             listeners.sql(),

@@ -1,4 +1,7 @@
 package io.o2lake.gateway.prometheus;
+import io.o2lake.lake.Lake;
+import io.o2lake.lake.fresh.FreshRows;
+import io.o2lake.metrics.LakeSeries;
 import io.o2lake.http.Caller;
 import java.util.List;
 
@@ -11,4 +14,11 @@ public interface Sources {
     record View(SeriesSource series, Supplier<List<String>> missing) {}
 
     View open(Caller caller, boolean allowPartial);
+
+    static Sources of(Lake lake, FreshRows ingesters) {
+        return (caller, allowPartial) -> {
+            LakeSeries series = LakeSeries.open(lake, ingesters, caller.organization(), caller.principal(), allowPartial);
+            return new View(series, series::missing);
+        };
+    }
 }
