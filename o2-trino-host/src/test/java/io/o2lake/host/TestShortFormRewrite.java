@@ -70,6 +70,7 @@ final class TestShortFormRewrite {
         runner = new StandaloneQueryRunner(SESSION, server -> server.setAdditionalModule(new RewritesModule()));
         runner.installPlugin(new OpenObservePlugin(lake.lake(), lake));
         runner.createCatalog(TrinoHost.CATALOG, OpenObservePlugin.CONNECTOR_NAME);
+        runner.createCatalog("second", OpenObservePlugin.CONNECTOR_NAME);
         runner.installPlugin(new MemoryPlugin());
         runner.createCatalog("memory", "memory");
         runner.execute("CREATE VIEW memory.default.with_text AS SELECT id, message, _text FROM events");
@@ -83,6 +84,9 @@ final class TestShortFormRewrite {
                 "SELECT id FROM openobserve.default.logs WHERE NOT {logs:disk}",
                 "SELECT id FROM \"LOGS\" AS \"L\" TABLESAMPLE BERNOULLI (100) WHERE {l:full} OR host = 'c'",
                 "SELECT id FROM logs events WHERE {events:full}",
+                "SELECT id FROM logs l WHERE {l:disk} UNION ALL SELECT id FROM second.default.events e WHERE {e:full}",
+                "SELECT id FROM second.default.logs l WHERE {l:disk} AND id IN (SELECT id FROM events e WHERE {e:full})",
+                "SELECT id FROM logs JOIN (SELECT id FROM second.default.events e WHERE {e:full}) USING (id)",
                 "SELECT id, {l:full} FROM logs l",
                 "SELECT id FROM logs l WHERE {l:disk} AND id IN (SELECT id FROM events e WHERE {e:full})",
                 "SELECT id FROM logs l WHERE {l:disk} AND id NOT IN (SELECT id FROM events e WHERE {e:full})",

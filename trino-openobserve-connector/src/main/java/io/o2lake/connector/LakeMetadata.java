@@ -230,7 +230,7 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
     public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table) {
         return new ConnectorTableProperties(
                 TupleDomain.all(),
-                nodeCount == 1
+                OneNode.suits(catalogName(), nodeCount)
                         ? Optional.of(new ConnectorTablePartitioning(OneNode.INSTANCE, List.of()))
                         : Optional.empty(),
                 Optional.empty(),

@@ -23,6 +23,11 @@ import java.util.function.ToIntFunction;
 public enum OneNode implements ConnectorPartitioningHandle {
     INSTANCE;
 
+    /** Trino fails on a stage that has the single nodes of two catalogs, so only one catalog may name its own. */
+    static boolean suits(String catalogName, int nodeCount) {
+        return nodeCount == 1 && catalogName.equals(OpenObservePlugin.CONNECTOR_NAME);
+    }
+
     @Override
     public boolean isSingleNode() {
         return true;

@@ -1,14 +1,17 @@
 package io.o2lake.lake.store;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
+import com.google.inject.Injector;
 import com.google.inject.Key;
 import com.google.inject.Module;
 import com.google.inject.spi.Message;
 import io.airlift.bootstrap.ApplicationConfigurationException;
 import io.airlift.bootstrap.Bootstrap;
+import io.airlift.bootstrap.LifeCycleManager;
 import io.o2lake.lake.LakeConfig;
 import io.opentelemetry.api.OpenTelemetry;
 import io.trino.filesystem.Location;
@@ -28,11 +31,13 @@ import io.trino.filesystem.s3.S3FileSystemConfig;
 import io.trino.filesystem.s3.S3FileSystemModule;
 import io.trino.spi.security.ConnectorIdentity;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Opens the store that the settings name. Each cloud's own settings are those of Trino's file system for it. */
 public final class Stores {
@@ -102,13 +107,27 @@ public final class Stores {
             Key<? extends TrinoFileSystemFactory> key,
             Map<String, String> defaults,
             Map<String, String> settings) {
-        return new Bootstrap(module, binder -> binder.bind(OpenTelemetry.class).toInstance(OpenTelemetry.noop()))
+        Injector injector = new Bootstrap(
+                        module, binder -> binder.bind(OpenTelemetry.class).toInstance(OpenTelemetry.noop()))
                 .doNotInitializeLogging()
                 .disableSystemProperties()
                 .quiet()
                 .setOptionalConfigurationProperties(defaults)
                 .setRequiredConfigurationProperties(settings)
-                .initialize()
-                .getInstance(key);
+                .initialize();
+        keepOpenAtExit(injector.getInstance(LifeCycleManager.class));
+        return injector.getInstance(key);
+    }
+
+    /** Airlift would close the client on SIGTERM, just when an ingester has to publish, and has no option not to. */
+    private static void keepOpenAtExit(LifeCycleManager lifeCycle) {
+        try {
+            Field hook = LifeCycleManager.class.getDeclaredField("shutdownHook");
+            hook.setAccessible(true);
+            Runtime.getRuntime()
+                    .removeShutdownHook((Thread) requireNonNull(((AtomicReference<?>) hook.get(lifeCycle)).get()));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Airlift's LifeCycleManager has changed", e);
+        }
     }
 }
