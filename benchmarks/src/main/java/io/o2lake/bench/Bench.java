@@ -1,4 +1,5 @@
 package io.o2lake.bench;
+import io.o2lake.bench.traces.TracesCommand;
 import io.o2lake.bench.metrics.MetricsCommand;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -35,7 +36,7 @@ import picocli.CommandLine.ScopeType;
             GenerateCommand.class,
             PlanningCommand.class,
             ProtocolsCommand.class,
-            ColdCommand.class,
+            ColdCommand.class, TracesCommand.class,
             DashboardsCommand.class, MetricsCommand.class
         },
         description = "Loads the same logs into o2 and its peers, one after another, asks each the same queries,"

@@ -34,6 +34,10 @@ public FileList files() {
         return new FileList(database);
     }
 
+    public TraceIndexes traceIndexes() {
+        return new TraceIndexes(database);
+    }
+
     public Publications publications() {
         return new Publications(database);
     }

@@ -76,7 +76,7 @@ public final class FileList {
         return files;
     }
 
-    private void checkWhole(StreamName stream, long streamId, long filesVersion) {
+    void checkWhole(StreamName stream, long streamId, long filesVersion) {
         if (database.number("SELECT purged_version FROM streams WHERE id = ?", streamId) > filesVersion) {
             throw new SnapshotExpiredException(stream);
         }
@@ -147,7 +147,7 @@ public final class FileList {
         return new FileKey(StreamName.fromPath(row.getString("stream")), row.getString("date"), row.getString("file"));
     }
 
-    private static LakeFile file(ResultSet row) throws SQLException {
+    static LakeFile file(ResultSet row) throws SQLException {
         return new LakeFile(
                 key(row),
                 row.getLong("min_ts"),

@@ -31,7 +31,7 @@ public final class Rebuild {
     /** Replaces all streams and files, and attaches the catalog. Watermarks that it already has never fall. */
     public void finish(LakeSettings lake, List<Found> streams) {
         database.inTransaction(handle -> {
-            List.of("nodes", "merge_jobs", "staged_files", "statements", "file_list", "streams")
+            List.of("nodes", "merge_jobs", "staged_files", "statements", "trace_indexes", "file_list", "streams")
                     .forEach(table -> handle.execute("DELETE FROM " + table));
             handle.execute("UPDATE watermarks SET registered = FALSE");
             handle.execute("UPDATE erasures SET lease_expires_at = 0");

@@ -54,6 +54,7 @@ class TestBackup extends OnBothDatabases {
                         new AccountChange(null, StreamPatterns.of(List.of("app*")), null, null, null, false))
                 .token()
                 .orElseThrow();
+        catalog.traceIndexes().stage(app.id());
         catalog.views().create(new StreamName("default", "view"), "{}", false);
         catalog.statements().stage("insert", app.id(), List.of(file(app, 1).key()));
         catalog.erasures().begin(app, new Erasures.Request("root", "query", "DELETE FROM app"), LONG);

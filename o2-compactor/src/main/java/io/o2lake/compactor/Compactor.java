@@ -1,4 +1,5 @@
 package io.o2lake.compactor;
+import io.o2lake.compactor.traces.TraceIndexer;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.compactor.merge.HourRules;
 import io.o2lake.compactor.merge.SamplePlan;
@@ -29,9 +30,11 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Claims merge jobs and cleans up, each on a thread of its own. Safe for many threads, and for many processes. */
+/** Claims merge jobs, indexes trace ids and cleans up, each on a thread of its own. Safe for many threads, and for many processes. */
 public final class Compactor implements AutoCloseable {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
+
+    private static final int INTERVALS_AN_INDEXING = 6;
 
     private final Lake lake;
     private final CompactorConfig config;
@@ -39,6 +42,7 @@ public final class Compactor implements AutoCloseable {
     private final MergePolicy policy;
     private final Cleaner cleaner;
 private final SampleSweeper sweeper;
+    private final TraceIndexer traceIndexer;
     private final List<Periodic> tasks;
     // One merge at a time bounds the memory. It is fair so that /node/compact gets its turn.
     private final Lock merging = new ReentrantLock(true);
@@ -55,12 +59,14 @@ private final SampleSweeper sweeper;
         this.policy = new MergePolicy(config.getTargetSize().toBytes());
         this.cleaner = new Cleaner(lake, config, () -> stopping);
         this.sweeper = new SampleSweeper(lake.catalog(), config);
-Duration interval = config.getInterval().toJavaTime();
+this.traceIndexer = new TraceIndexer(lake, config.getUploadTimeout().toJavaTime(), () -> stopping);
+        Duration interval = config.getInterval().toJavaTime();
         this.tasks = List.of(
                 new Periodic("merge", interval, this::mergeDue),
                 new Periodic("clean-up", interval, cleaner::run),
                 new Periodic("sample-rules", interval, sweeper::run),
-new Periodic("merge-lease", lake.renewalInterval(), this::renewLease));
+new Periodic("trace-index", interval.multipliedBy(INTERVALS_AN_INDEXING), traceIndexer::indexDue),
+ new Periodic("merge-lease", lake.renewalInterval(), this::renewLease));
     }
 
     public void register(Routes routes) {
@@ -76,8 +82,8 @@ new Periodic("merge-lease", lake.renewalInterval(), this::renewLease));
         metrics.counter("compaction_merges", "Merges published", merges::sum);
         metrics.counter("compaction_input_bytes", "Size of the files that those replaced", mergedBytes::sum);
         metrics.counter("compaction_failures", "Jobs that failed and will be tried again", failures::sum);
-        metrics.counter(
-                "retention_expired_files", "Files removed by age or by the cap on size", cleaner.expiredFiles::sum);
+        metrics.gauge("trace_index_bytes", "Size of the indexes of trace ids", lake.catalog().traceIndexes()::bytes);
+        metrics.counter("retention_expired_files", "Files removed by age or by the cap on size", cleaner.expiredFiles::sum);
         metrics.counter("cleanup_deleted_files", "Removed files deleted from the store", cleaner.deletedFiles::sum);
     }
 
@@ -86,7 +92,7 @@ new Periodic("merge-lease", lake.renewalInterval(), this::renewLease));
         while (!stopping && runNext(() -> jobs.claimDue(lake.leaseDuration()))) {}
     }
 
-    /** Returns once every hour that has files now is merged whole, by this compactor or another, and cleans up. */
+    /** Returns once every hour that has files now is merged whole, by this compactor or another, and indexed; and cleans up. */
     public void compactAll() throws IOException {
         cleaner.run();
         sweeper.run();
@@ -100,6 +106,7 @@ jobs.forceAll();
             }
         }
         cleaner.run();
+        traceIndexer.indexAll();
     }
 
     public void cleanUp() throws IOException {

@@ -40,7 +40,7 @@ final class ScanPlans {
             ScanStats stats = new ScanStats();
             return new Plan(
                     LakeErrorCode.coded(() -> ScanPlanner.plan(
-                            lake.catalog(), request.snapshot(), request.filter(), this::bounds, stats)),
+                            lake, request.snapshot(), request.filter(), this::bounds, stats)),
                     stats);
         });
     }

@@ -1,4 +1,5 @@
 package io.o2lake.bench.store;
+import com.google.common.collect.ImmutableMap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -32,6 +33,11 @@ final class Http implements AutoCloseable {
     Http(URI server, Map<String, String> headers) {
         this.server = server;
         this.headers = Map.copyOf(headers);
+    }
+
+    /** Another client, which needs closing too. */
+    Http withHeader(String name, String value) {
+        return new Http(server, ImmutableMap.<String, String>builder().putAll(headers).put(name, value).buildOrThrow());
     }
 
     /** One attempt, with no retry. */

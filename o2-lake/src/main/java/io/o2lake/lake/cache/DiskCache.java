@@ -26,8 +26,8 @@ import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
- * Keeps the ranges that were read from a bucket in a sparse local file for each object. Exactly what was asked for is
- * fetched, so a cold search reads no more with the cache than without. Safe for many threads.
+ * Keeps the ranges that were read from a bucket in a sparse local file for each object. Unless a reader asks for more,
+ * exactly what it needs is fetched, so a cold search reads no more with the cache than without. Safe for many threads.
  */
 public final class DiskCache implements Observed {
     private static final Logger log = Logger.get(DiskCache.class);
@@ -62,13 +62,21 @@ public final class DiskCache implements Observed {
     }
 
     public RangeReader over(ObjectStore.Reader source) {
-        return folder.isEmpty() ? source : new Reader(source);
+        return over(source, 0);
+    }
+
+    /** Each request fetches at least so many bytes, if the cache can keep them. */
+    public RangeReader over(ObjectStore.Reader source, int readAheadBytes) {
+        return folder.isEmpty() ? source : new Reader(source, readAheadBytes <= capacity / 16 ? readAheadBytes : 0);
     }
 
     private final class Reader implements RangeReader, Closeable {
         private final ObjectStore.Reader source;
 
-        Reader(ObjectStore.Reader source) {
+        private final int readAheadBytes;
+
+        Reader(ObjectStore.Reader source, int readAheadBytes) {
+            this.readAheadBytes = readAheadBytes;
             this.source = source;
         }
 
@@ -91,12 +99,13 @@ public final class DiskCache implements Observed {
                 return kept.get();
             }
             misses.increment();
-            Slice fetched = source.read(position, length);
-            fetchedBytes.add(length);
-            if (length <= capacity) {
-                keep(name(), range, fetched);
+            int count = (int) Math.max(length, Math.min(readAheadBytes, length() - position));
+            Slice fetched = source.read(position, count);
+            fetchedBytes.add(count);
+            if (count <= capacity) {
+                keep(name(), Range.closedOpen(position, position + count), fetched);
             }
-            return fetched;
+            return count == length ? fetched : fetched.copy(0, length);
         }
 
         @Override

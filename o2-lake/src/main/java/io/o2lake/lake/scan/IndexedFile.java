@@ -74,11 +74,12 @@ final class IndexedFile {
 
     static IndexedFile open(ScanContext context, LakeFile file) throws IOException {
         Lake lake = context.lake();
+        int readAhead = TraceLookup.ids(context.spec().filter()).isPresent() ? TraceLookup.READ_AHEAD_BYTES : 0;
         return new IndexedFile(
                 context,
                 stats -> lake.caches()
                         .bytes()
-                        .over(lake.store().reader(file.key().dataKey(), file.dataBytes(), stats)),
+                        .over(lake.store().reader(file.key().dataKey(), file.dataBytes(), stats), readAhead),
                 stats -> lake.caches()
                         .bytes()
                         .over(lake.store().reader(file.key().sidecarKey(), file.sidecarBytes(), stats)),

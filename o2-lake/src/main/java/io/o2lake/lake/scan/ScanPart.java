@@ -17,8 +17,11 @@ public sealed interface ScanPart {
      * @param allRowsPass whether the catalog alone shows that the filter keeps every row
      */
     record Published(LakeFile file, boolean allRowsPass, int share, int shares) implements ScanPart {
-        /** This whole file, as parts of about so many rows. */
+        /** A whole file as parts of about so many rows. A share stays as it is. */
         public List<Published> divide(long rows) {
+            if (shares > 1) {
+                return List.of(this);
+            }
             int count = (int) Math.ceilDiv(file.records(), rows);
             return IntStream.range(0, count)
                     .mapToObj(index -> new Published(file, allRowsPass, index, count))
@@ -35,7 +38,8 @@ public sealed interface ScanPart {
             return file.records() * (share + 1) / shares - file.records() * share / shares;
         }
 
-        IntStream rowGroups(int count) {
+        /** Its row groups, of so many in the file. */
+        public IntStream rowGroups(int count) {
             return IntStream.range(count * share / shares, count * (share + 1) / shares);
         }
     }

@@ -1,4 +1,8 @@
 package io.o2lake.lake.scan;
+import com.google.common.collect.Lists;
+import io.o2lake.catalog.TraceIndexes;
+import io.o2lake.lake.Lake;
+import java.util.BitSet;
 
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.LakeFile;
@@ -15,18 +19,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Finds the parts of a snapshot that may hold a filter's rows. It reads nothing but the catalog. */
+/** Finds the parts of a snapshot that may hold a filter's rows. It reads only the catalog and trace indexes. */
 public final class ScanPlanner {
     private ScanPlanner() {}
 
+    /** From the catalog alone. */
     public static List<ScanPart> plan(Catalog catalog, Snapshot snapshot, Filter filter) {
-        return plan(catalog, snapshot, filter, LakeFile::decodeBounds, new ScanStats());
+        return plan(catalog, snapshot, filter, Map.of(), LakeFile::decodeBounds, new ScanStats());
     }
 
     public static List<ScanPart> plan(
+            Lake lake, Snapshot snapshot, Filter filter, Function<LakeFile, ColumnBounds> decode, ScanStats stats) {
+        Map<Long, BitSet> slots = TraceLookup.slots(lake, snapshot.schema().id(), filter, stats);
+        return plan(lake.catalog(), snapshot, filter, slots, decode, stats);
+    }
+
+    private static List<ScanPart> plan(
             Catalog catalog,
             Snapshot snapshot,
             Filter filter,
+            Map<Long, BitSet> traceSlots,
             Function<LakeFile, ColumnBounds> decode,
             ScanStats stats) {
         List<ScanPart> parts = new ArrayList<>();
@@ -39,7 +51,13 @@ public final class ScanPlanner {
         long minMicros = (long) span.getLowValue().orElse(Long.MIN_VALUE);
         long maxMicros = (long) span.getHighValue().orElse(Long.MAX_VALUE);
         Map<String, Boolean> partitions = new HashMap<>();
-        for (LakeFile file : catalog.files().list(snapshot.schema(), snapshot.filesVersion(), minMicros, maxMicros)) {
+        List<TraceIndexes.Candidate> candidates = traceSlots.isEmpty()
+                ? Lists.transform(
+                        catalog.files().list(snapshot.schema(), snapshot.filesVersion(), minMicros, maxMicros),
+                        TraceIndexes.Candidate::whole)
+                : catalog.traceIndexes().candidates(snapshot, minMicros, maxMicros, traceSlots);
+        for (TraceIndexes.Candidate candidate : candidates) {
+            LakeFile file = candidate.file();
             stats.add(ScanStats.Count.FILES_IN_TIME_RANGE, 1);
             if (!partitions.computeIfAbsent(
                     file.key().partition(), partition -> partition.isEmpty() || mayPass(filter, partition))) {
@@ -53,7 +71,9 @@ public final class ScanPlanner {
                 stats.add(ScanStats.Count.FILES_REMOVED_BY_BOUNDS, 1);
                 stats.add(ScanStats.Count.ROWS_REMOVED_BY_BOUNDS, file.records());
             } else {
-                parts.add(new ScanPart.Published(file, rest.keepsAll(), 0, 1));
+                candidate.shares()
+                        .stream()
+                        .forEach(share -> parts.add(new ScanPart.Published(file, rest.keepsAll(), share, candidate.shareCount())));
             }
         }
         return parts;

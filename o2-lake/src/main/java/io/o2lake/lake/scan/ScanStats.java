@@ -9,6 +9,8 @@ import java.util.concurrent.atomic.LongAdder;
 public final class ScanStats {
     /** In the order in which the layers work. */
     public enum Count {
+        TRACE_INDEXES_READ,
+        /** Of those that no trace index has ruled out. */
         FILES_IN_TIME_RANGE,
         FILES_REMOVED_BY_PARTITION,
         ROWS_REMOVED_BY_PARTITION,

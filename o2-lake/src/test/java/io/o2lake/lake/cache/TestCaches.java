@@ -70,6 +70,20 @@ class TestCaches {
     }
 
     @Test
+    void aReaderMayAskForMoreThanItNeeds() throws IOException {
+        DiskCache cache = diskCache("1MB");
+        byte[] object = put("object");
+        try (ObjectStore.Reader source = store.reader("object", OBJECT_BYTES, reads)) {
+            for (int start = 0; start < OBJECT_BYTES; start += 1000) {
+                assertThat(cache.over(source, 30_000).read(start, 100).getBytes())
+                        .isEqualTo(Arrays.copyOfRange(object, start, start + 100));
+            }
+        }
+        assertThat(cache.misses()).isEqualTo(4);
+        assertThat(reads.bytes()).isEqualTo(OBJECT_BYTES);
+    }
+
+    @Test
     void aCopyThatHasGoneOrIsForgottenIsFetchedAgain() throws IOException {
         DiskCache cache = diskCache("1MB");
         put("object");
