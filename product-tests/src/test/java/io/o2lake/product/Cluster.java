@@ -59,6 +59,10 @@ final class Cluster implements AutoCloseable {
         return process;
     }
 
+    Map<String, String> settings() {
+        return Map.copyOf(settings);
+    }
+
     private Stream<String> settingArguments() {
         return settings.entrySet().stream().map(setting -> "--set=" + setting);
     }

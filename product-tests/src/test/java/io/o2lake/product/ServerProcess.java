@@ -204,6 +204,16 @@ final class ServerProcess implements AutoCloseable {
         return tlsClient;
     }
 
+    /** Puts another certificate and key in the place of its own, and from then on trusts only that. */
+    synchronized void renewCertificate(String certificatePem, String keyPem) throws IOException {
+        Files.writeString(certificate().resolveSibling("key.pem"), keyPem);
+        Files.writeString(certificate(), certificatePem);
+        if (tlsClient != null) {
+            tlsClient.close();
+            tlsClient = null;
+        }
+    }
+
     Path dataFolder() {
         return dataFolder;
     }

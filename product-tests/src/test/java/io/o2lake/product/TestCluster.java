@@ -3,6 +3,7 @@ package io.o2lake.product;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.o2lake.testing.Concurrently;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -43,14 +45,17 @@ final class TestCluster {
     private Cluster cluster;
     private ServerProcess coordinator;
     private ServerProcess ingester;
+    private Federation federation;
     private int rounds;
 
     @BeforeAll
-    void start(@TempDir Path folder) throws Exception {
+    void start(@TempDir Path folder, ServerProcess single) throws Exception {
         this.folder = folder;
         cluster = keep(new Cluster(folder, keep(new TestingPostgres()), keep(new TestingS3())));
         coordinator = cluster.coordinator;
         ingester = cluster.ingesters.getFirst();
+        cluster.ingesters.forEach(each -> each.addArguments(RollingRestart.DELAY));
+        federation = new Federation(folder, cluster, single);
         cluster.start();
     }
 
@@ -78,6 +83,31 @@ final class TestCluster {
             cluster.ingesters.get(index % 2).ingest(Workload.STREAM, bodies.get(index));
         }
         return bodies;
+    }
+
+    /** First, so that the coordinator has never met the ingester's old certificate. The two swap theirs. */
+    @Test
+    @Order(0)
+    void testRenewedCertificatesAreServedAndTrusted() throws Exception {
+        ServerProcess secure = cluster.ingesters.getLast();
+        Path sql = coordinator.dataFolder().resolve("tls");
+        Path http = secure.dataFolder().resolve("tls");
+        String certificate = Files.readString(sql.resolve("certificate.pem"));
+        String key = Files.readString(sql.resolve("key.pem"));
+        coordinator.renewCertificate(
+                Files.readString(http.resolve("certificate.pem")), Files.readString(http.resolve("key.pem")));
+        secure.renewCertificate(certificate, key);
+        Await.until(
+                "both ports serve them",
+                () -> catchThrowable(() -> {
+                            secure.metrics();
+                            coordinator.query("SELECT 1");
+                        })
+                        == null);
+        secure.run("ready").succeeded();
+        secure.ingest("renewed", "{\"n\":1}");
+        assertThat(coordinator.column("SELECT n FROM renewed")).containsExactly(1L);
+        secure.flush();
     }
 
     @Test
@@ -230,7 +260,26 @@ final class TestCluster {
     }
 
     @Test
+    @Order(4)
+    void testAStockTrinoWithThePluginReadsTwoLakesAndKeepsOrganizationsApart() throws Exception {
+        sendRound();
+        federation.checkOnAStockTrino(workload);
+    }
+
+    @Test
+    @Order(4)
+    void testOtherCatalogsAreRootsUnlessTheyNameAnOrganization() throws Exception {
+        federation.checkOnTheCluster();
+    }
+
+    @Test
     @Order(5)
+    void testRestartingEachIngesterFailsNoQueryAndLosesNoRow() throws Exception {
+        new RollingRestart(cluster, newLedger("rolled")).run();
+    }
+
+    @Test
+    @Order(6)
     void testALostIngesterIsNamedAndRetiredAndItsFolderPublishedLater() throws Exception {
         ServerProcess lost = cluster.ingesters.getLast();
         lost.ingest("retired", "{\"n\":1}");
@@ -266,7 +315,7 @@ final class TestCluster {
     }
 
     @Test
-    @Order(6)
+    @Order(7)
     void testAnS3OutageGivesRetryableRefusalsAndHeals() throws Exception {
         Ledger ledger = newLedger("s3_outage");
         assertThat(ledger.send(ingester)).isEqualTo(Ledger.Fate.ACKNOWLEDGED);
@@ -295,7 +344,7 @@ final class TestCluster {
     }
 
     @Test
-    @Order(7)
+    @Order(8)
     void testAPostgresOutageGivesRetryableRefusalsAndHeals() throws Exception {
         Ledger ledger = newLedger("postgres_outage");
         assertThat(ledger.send(ingester)).isEqualTo(Ledger.Fate.ACKNOWLEDGED);
@@ -332,7 +381,7 @@ final class TestCluster {
 
     /** For a longer run: {@code -Dtest='TestCluster#testRandomKills*' -Do2.kills=100}, and {@code -Do2.seed} for another. */
     @Test
-    @Order(8)
+    @Order(9)
     void testRandomKillsLoseAndDoubleNothing() throws Exception {
         Ledger ledger = newLedger("killed");
         Map<String, Long> counts = new RandomKills(cluster, ledger).run(Integer.getInteger("o2.kills", 3));
@@ -345,7 +394,7 @@ final class TestCluster {
     }
 
     @Test
-    @Order(9)
+    @Order(10)
     void testRestoreAndRecoverGiveTheSameAnswersAfterLaterMerges() throws Exception {
         sendRound();
         cluster.flush();
