@@ -1,4 +1,5 @@
 package io.o2lake.format.parquet;
+
 import java.util.stream.IntStream;
 
 /** Most values were printed with few digits. As whole numbers, their differences are small, as those of their bits are not. */
@@ -7,8 +8,9 @@ final class Decimals {
     static final int NO_SCALE = -1;
 
     static final int MAX_SCALE = 14;
-    private static final double[] POWERS =
-            IntStream.rangeClosed(0, MAX_SCALE).mapToDouble(scale -> (double) Math.powExact(10L, scale)).toArray();
+    private static final double[] POWERS = IntStream.rangeClosed(0, MAX_SCALE)
+            .mapToDouble(scale -> (double) Math.powExact(10L, scale))
+            .toArray();
     private static final double MAX_WHOLE = 0x1p53;
     // With more digits, any double passes for a decimal.
     private static final double MAX_DIGITS = 1e15;

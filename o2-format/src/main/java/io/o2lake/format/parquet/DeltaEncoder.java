@@ -1,4 +1,5 @@
 package io.o2lake.format.parquet;
+
 import io.airlift.slice.SliceOutput;
 import io.o2lake.format.samples.Varints;
 import java.util.Arrays;

@@ -1,4 +1,5 @@
 package io.o2lake.format.parquet;
+
 import com.github.luben.zstd.Zstd;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
@@ -29,8 +30,9 @@ final class PageBuffer {
         int packedBytes = fields[2];
         if (packedBytes <= 0
                 || packedBytes >= page.length()
-                || plainBytes != Zstd.getFrameContentSize(
-                        page.byteArray(), page.byteArrayOffset() + page.length() - packedBytes, packedBytes)) {
+                || plainBytes
+                        != Zstd.getFrameContentSize(
+                                page.byteArray(), page.byteArrayOffset() + page.length() - packedBytes, packedBytes)) {
             throw new UnreadableDataException(file + " is damaged: a page's header does not match the page");
         }
         bytes = ArrayUtil.growNoCopy(bytes, plainBytes);

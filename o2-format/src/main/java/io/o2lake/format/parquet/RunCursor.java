@@ -1,4 +1,9 @@
 package io.o2lake.format.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
 import io.airlift.slice.Slice;
 import io.o2lake.format.RangeReader;
 import io.o2lake.format.samples.SampleList;
@@ -7,9 +12,6 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import com.google.common.collect.PeekingIterator;
-import com.google.common.collect.Iterators;
 
 /** Goes through all runs of a file in order, holding one row group's labels and a window of its pages. */
 public final class RunCursor {

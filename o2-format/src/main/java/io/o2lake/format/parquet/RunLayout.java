@@ -1,4 +1,5 @@
 package io.o2lake.format.parquet;
+
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceOutput;
@@ -28,7 +29,8 @@ public final class RunLayout {
 
     RunLayout(DataFile footer, int rowGroup, RangeReader source) throws IOException {
         PageLocation location = pages(footer, rowGroup, SampleFile.SCALE).getFirst();
-        Slice page = new PageBuffer().expand(source.read(location.offset, location.compressed_page_size), source.name());
+        Slice page =
+                new PageBuffer().expand(source.read(location.offset, location.compressed_page_size), source.name());
         // The column of scales has one run of Parquet's RLE for each run of samples.
         ByteArrayDataInput in = Varints.reader(page.slice(1, page.length() - 1));
         IntArrayList rows = IntArrayList.of(0);

@@ -1,13 +1,14 @@
 package io.o2lake.format.parquet;
+
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.o2lake.format.RangeReader;
 import io.o2lake.format.samples.SampleKind;
 import io.o2lake.format.samples.SampleList;
+import io.trino.parquet.reader.SimpleSliceInputStream;
+import io.trino.parquet.reader.decoders.DeltaBinaryPackedDecoders.DeltaBinaryPackedLongDecoder;
 import java.io.IOException;
 import org.apache.lucene.util.ArrayUtil;
-import io.trino.parquet.reader.decoders.DeltaBinaryPackedDecoders.DeltaBinaryPackedLongDecoder;
-import io.trino.parquet.reader.SimpleSliceInputStream;
 
 /** Decodes runs of a row group straight into arrays, fastest in ascending order. For one thread at a time. */
 public final class RunReader {
@@ -125,7 +126,8 @@ public final class RunReader {
                     window = source.read(start, (int) (Math.max(end, ahead) - start));
                     windowStart = start;
                 }
-                Slice plain = buffer.expand(window.slice((int) (start - windowStart), (int) (end - start)), source.name());
+                Slice plain =
+                        buffer.expand(window.slice((int) (start - windowStart), (int) (end - start)), source.name());
                 int levels = optional ? Integer.BYTES + plain.getInt(0) : 0;
                 values = plain.slice(levels, plain.length() - levels);
                 loaded = page;

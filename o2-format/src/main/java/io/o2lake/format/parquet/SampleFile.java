@@ -1,8 +1,15 @@
 package io.o2lake.format.parquet;
+
+import static io.airlift.slice.Slices.utf8Slice;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import com.github.luben.zstd.Zstd;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import io.airlift.json.JsonCodec;
+import io.airlift.json.JsonCodecFactory;
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceOutput;
@@ -17,11 +24,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.lucene.store.ByteArrayDataInput;
-import static io.airlift.slice.Slices.utf8Slice;
-import static java.util.Objects.requireNonNull;
-import com.google.common.collect.Interner;
-import com.google.common.collect.Interners;
-import io.airlift.json.JsonCodecFactory;
 
 /**
  * An opened file of samples. It has a row for each, in the order of {@link SeriesKey} and time, and its footer tells
@@ -122,7 +124,9 @@ public final class SampleFile {
         ColumnChunkMetadata chunk = footer.chunk(rowGroup, LABELS);
         long dictionaryEnd = footer.offsetIndex(chunk).page_locations.getFirst().offset;
         Slice page = new PageBuffer()
-                .expand(source.read(chunk.getStartingPos(), (int) (dictionaryEnd - chunk.getStartingPos())), source.name());
+                .expand(
+                        source.read(chunk.getStartingPos(), (int) (dictionaryEnd - chunk.getStartingPos())),
+                        source.name());
         List<Slice> labels = new ArrayList<>();
         for (int position = 0; position < page.length(); position += Integer.BYTES + page.getInt(position)) {
             labels.add(page.slice(position + Integer.BYTES, page.getInt(position)));

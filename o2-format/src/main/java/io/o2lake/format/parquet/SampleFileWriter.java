@@ -1,4 +1,8 @@
 package io.o2lake.format.parquet;
+
+import static io.airlift.slice.Slices.utf8Slice;
+import static java.util.Objects.requireNonNull;
+
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceOutput;
@@ -26,10 +30,8 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
-import org.jspecify.annotations.Nullable;
-import static io.airlift.slice.Slices.utf8Slice;
-import static java.util.Objects.requireNonNull;
 import org.apache.parquet.schema.MessageTypeParser;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the runs of one hour, which come in order, as a {@link SampleFile}. For one thread at a time. */
 public final class SampleFileWriter implements SampleTable.RunSink, AutoCloseable {
@@ -61,7 +63,8 @@ public final class SampleFileWriter implements SampleTable.RunSink, AutoCloseabl
 
     public SampleFileWriter(OutputStream data, int compressionLevel) throws IOException {
         this.sink = new FileSink(data);
-        this.file = new ParquetFileWriter(sink, SCHEMA, ParquetFileWriter.Mode.CREATE, 0, 0, BOUND_BYTES, BOUND_BYTES, false);
+        this.file = new ParquetFileWriter(
+                sink, SCHEMA, ParquetFileWriter.Mode.CREATE, 0, 0, BOUND_BYTES, BOUND_BYTES, false);
         file.start();
         this.compressor = new Compressor(compressionLevel);
         this.group = new RowGroup();
@@ -126,7 +129,8 @@ public final class SampleFileWriter implements SampleTable.RunSink, AutoCloseabl
         Map<String, String> footer = new TreeMap<>(footerEntries);
         footer.put(DataFile.VERSION_KEY, Integer.toString(DataFile.VERSION));
         footer.put(SampleFile.METRICS_KEY, SampleFile.encode(listings));
-        footer.putAll(Map.ofEntries(DistinctCount.toFooterEntry(Collections.nCopies(SCHEMA.getFieldCount(), DistinctCount.NONE))));
+        footer.putAll(Map.ofEntries(
+                DistinctCount.toFooterEntry(Collections.nCopies(SCHEMA.getFieldCount(), DistinctCount.NONE))));
         return sink.finish(file, footer);
     }
 
@@ -151,7 +155,8 @@ public final class SampleFileWriter implements SampleTable.RunSink, AutoCloseabl
         void write(String name, int rowCount, Statistics<?> statistics) throws IOException {
             file.startColumn(column(name), rowCount, CompressionCodecName.ZSTD);
             SamplePages.Page page = SamplePages.Page.of(entries, dictionary, compressor);
-            file.writeDictionaryPage(new DictionaryPage(BytesInput.from(page.packed()), page.plainBytes(), entries, Encoding.PLAIN));
+            file.writeDictionaryPage(
+                    new DictionaryPage(BytesInput.from(page.packed()), page.plainBytes(), entries, Encoding.PLAIN));
             writePage(SamplePages.Page.of(rowCount, runs, compressor), Encoding.RLE_DICTIONARY, statistics);
             file.endColumn();
         }
@@ -182,7 +187,8 @@ public final class SampleFileWriter implements SampleTable.RunSink, AutoCloseabl
         private final RunColumn kinds = new RunColumn();
         private final RunColumn labels = new RunColumn();
         private final RunColumn scales = new RunColumn();
-        private final Statistics<?> nameBounds = Statistics.createStats(column(SampleFile.NAME).getPrimitiveType());
+        private final Statistics<?> nameBounds =
+                Statistics.createStats(column(SampleFile.NAME).getPrimitiveType());
         private final SamplePages pages = new SamplePages(compressor);
         private final List<SampleFile.Section> sections = new ArrayList<>();
         private final Set<Slice> labelNames = new LinkedHashSet<>();
@@ -206,7 +212,8 @@ public final class SampleFileWriter implements SampleTable.RunSink, AutoCloseabl
         }
 
         void add(SeriesKey key, SampleList samples, int from, int to, int scale) {
-            if (sectionKey != null && (sectionKey.kind() != key.kind() || !sectionKey.metric().equals(key.metric()))) {
+            if (sectionKey != null
+                    && (sectionKey.kind() != key.kind() || !sectionKey.metric().equals(key.metric()))) {
                 endSection(sectionKey);
             }
             sectionKey = key;

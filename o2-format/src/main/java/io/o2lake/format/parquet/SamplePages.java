@@ -1,4 +1,5 @@
 package io.o2lake.format.parquet;
+
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.SliceOutput;
 import io.o2lake.format.Compressor;
@@ -17,7 +18,8 @@ final class SamplePages {
 
     record Page(int rowCount, int plainBytes, byte[] packed) {
         static Page of(int rowCount, SliceOutput plain, Compressor compressor) {
-            return new Page(rowCount, plain.size(), compressor.compress(plain.slice()).getBytes());
+            return new Page(
+                    rowCount, plain.size(), compressor.compress(plain.slice()).getBytes());
         }
     }
 
@@ -47,7 +49,9 @@ final class SamplePages {
     }
 
     void add(SampleList samples, int from, int to, int scale, boolean hasDetails) {
-        if (times.size() >= ENOUGH_ROWS || details.size() >= ENOUGH_DETAIL_BYTES || hasDetails != (details.size() > 0)) {
+        if (times.size() >= ENOUGH_ROWS
+                || details.size() >= ENOUGH_DETAIL_BYTES
+                || hasDetails != (details.size() > 0)) {
             finishPage();
         }
         times.addElements(times.size(), samples.times(), from, to - from);

@@ -1,10 +1,10 @@
 package io.o2lake.format.record;
-import io.o2lake.format.samples.SampleSink;
 
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import io.airlift.slice.Slice;
+import io.o2lake.format.samples.SampleSink;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,10 +34,10 @@ public final class Destinations {
         /** A new builder. Any earlier one of the stream is finished. */
         BatchBuilder open(String stream);
 
-/** For the protocols that bring metrics. */
-default SampleSink samples() {
-    throw new UnsupportedOperationException("only records are taken here");
-}
+        /** For the protocols that bring metrics. */
+        default SampleSink samples() {
+            throw new UnsupportedOperationException("only records are taken here");
+        }
     }
 
     private record Resolved(String stream, @Nullable BadRecordException refusal) {}
@@ -117,14 +117,14 @@ default SampleSink samples() {
     }
 
     SampleSink samples() {
-    return streams.samples();
-}
+        return streams.samples();
+    }
 
-void countSample() {
-    records++;
-}
+    void countSample() {
+        records++;
+    }
 
-void refuse(String stream, int line, BadRecordException reason, int sentBytes) {
+    void refuse(String stream, int line, BadRecordException reason, int sentBytes) {
         count(sentBytes);
         refusals.add(++records, line, requireNonNull(reason.getMessage()));
         if (refusedStreams.size() < refusals.described().size()) {

@@ -1,4 +1,7 @@
 package io.o2lake.format.record;
+
+import static io.airlift.slice.Slices.utf8Slice;
+
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.o2lake.format.column.OwnColumns;
@@ -6,7 +9,6 @@ import io.o2lake.format.samples.MetricId;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
-import static io.airlift.slice.Slices.utf8Slice;
 
 /** Reads objects of {@code __name__}, {@code __type__}, {@code _timestamp}, {@code value} and labels. */
 public final class JsonSamples extends JsonSequence {
@@ -76,7 +78,9 @@ public final class JsonSamples extends JsonSequence {
     }
 
     private static double number(Slice value) throws BadRecordException {
-        String text = value.length() > MAX_VALUE_BYTES ? "" : value.toStringUtf8().strip().toLowerCase(Locale.ROOT);
+        String text = value.length() > MAX_VALUE_BYTES
+                ? ""
+                : value.toStringUtf8().strip().toLowerCase(Locale.ROOT);
         return switch (text) {
             case "nan" -> Double.NaN;
             case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;

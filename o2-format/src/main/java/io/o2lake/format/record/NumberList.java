@@ -1,12 +1,13 @@
 package io.o2lake.format.record;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
+
 import com.google.protobuf.WireFormat;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 
 /** The values of a repeated field of numbers, which protobuf may pack into one. It is reused. */
 final class NumberList {
     static final int MAX_SIZE = 10_000;
 
-private final LongArrayList numbers = new LongArrayList();
+    private final LongArrayList numbers = new LongArrayList();
 
     void clear() {
         numbers.clear();

@@ -1,10 +1,11 @@
 package io.o2lake.format.record;
+
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.opentelemetry.proto.collector.metrics.v1.ExportMetricsServiceRequest;
+import io.opentelemetry.proto.metrics.v1.AggregationTemporality;
 import io.opentelemetry.proto.metrics.v1.Metric;
 import io.opentelemetry.proto.metrics.v1.Sum;
-import io.opentelemetry.proto.metrics.v1.AggregationTemporality;
 
 /** Reads an OTLP export request for metrics, down to each data point. */
 public final class OtlpMetrics {
@@ -44,7 +45,8 @@ public final class OtlpMetrics {
                 case Metric.GAUGE_FIELD_NUMBER -> readData("gauge", "gauge", points::readNumber);
                 case Metric.SUM_FIELD_NUMBER -> readData("counter", "gauge", points::readNumber);
                 case Metric.HISTOGRAM_FIELD_NUMBER -> readData("histogram", "histogram", points::readHistogram);
-                case Metric.EXPONENTIAL_HISTOGRAM_FIELD_NUMBER -> readData("histogram", "histogram", points::readExponential);
+                case Metric.EXPONENTIAL_HISTOGRAM_FIELD_NUMBER ->
+                    readData("histogram", "histogram", points::readExponential);
                 case Metric.SUMMARY_FIELD_NUMBER -> readData("summary", "summary", points::readSummary);
                 default -> in.skip();
             }
@@ -66,7 +68,9 @@ public final class OtlpMetrics {
                 case Metric.NAME_FIELD_NUMBER -> name = in.text();
                 case Metric.DESCRIPTION_FIELD_NUMBER -> help = in.text();
                 case Metric.UNIT_FIELD_NUMBER -> unit = in.text();
-                case Metric.SUM_FIELD_NUMBER, Metric.HISTOGRAM_FIELD_NUMBER, Metric.EXPONENTIAL_HISTOGRAM_FIELD_NUMBER -> readTemporality();
+                case Metric.SUM_FIELD_NUMBER,
+                        Metric.HISTOGRAM_FIELD_NUMBER,
+                        Metric.EXPONENTIAL_HISTOGRAM_FIELD_NUMBER -> readTemporality();
                 default -> in.skip();
             }
         }
@@ -88,9 +92,12 @@ public final class OtlpMetrics {
 
     private void readData(String typeIfMonotonic, String type, MessageReader.Step point) throws BadRecordException {
         series.describe(name, monotonic ? typeIfMonotonic : type, help, unit);
-        in.readEach(SUM, Sum.DATA_POINTS_FIELD_NUMBER, () -> series.attempt(in, () -> {
-            points.start(name, delta);
-            point.read();
-        }));
+        in.readEach(
+                SUM,
+                Sum.DATA_POINTS_FIELD_NUMBER,
+                () -> series.attempt(in, () -> {
+                    points.start(name, delta);
+                    point.read();
+                }));
     }
 }

@@ -1,15 +1,17 @@
 package io.o2lake.format.record;
+
+import static io.airlift.slice.Slices.utf8Slice;
+
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import io.airlift.slice.Slice;
 import io.o2lake.format.samples.DeltaInterval;
 import io.o2lake.format.samples.LabelSet;
-import java.util.ArrayList;
-import java.util.List;
-import static io.airlift.slice.Slices.utf8Slice;
+import io.opentelemetry.proto.metrics.v1.DataPointFlags;
 import io.opentelemetry.proto.metrics.v1.Exemplar;
 import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
-import io.opentelemetry.proto.metrics.v1.DataPointFlags;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What every kind of OTLP's data points has: attributes, times, flags and exemplars. It is reused. */
 final class OtlpPoint {

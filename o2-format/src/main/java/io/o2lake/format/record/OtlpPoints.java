@@ -1,4 +1,10 @@
 package io.o2lake.format.record;
+
+import static io.airlift.slice.Slices.utf8Slice;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
@@ -6,30 +12,27 @@ import io.o2lake.format.samples.LabelSet;
 import io.o2lake.format.samples.SampleKind;
 import io.o2lake.format.samples.SampleList;
 import io.o2lake.format.samples.StoredHistogram;
+import io.opentelemetry.proto.metrics.v1.ExponentialHistogramDataPoint;
+import io.opentelemetry.proto.metrics.v1.ExponentialHistogramDataPoint.Buckets;
+import io.opentelemetry.proto.metrics.v1.HistogramDataPoint;
+import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
+import io.opentelemetry.proto.metrics.v1.SummaryDataPoint;
+import io.opentelemetry.proto.metrics.v1.SummaryDataPoint.ValueAtQuantile;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.DoublePredicate;
 import java.util.stream.IntStream;
 import org.apache.lucene.util.BitUtil;
 import org.jspecify.annotations.Nullable;
-import static io.airlift.slice.Slices.utf8Slice;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
-import io.opentelemetry.proto.metrics.v1.HistogramDataPoint;
-import io.opentelemetry.proto.metrics.v1.ExponentialHistogramDataPoint;
-import io.opentelemetry.proto.metrics.v1.SummaryDataPoint;
-import io.opentelemetry.proto.metrics.v1.ExponentialHistogramDataPoint.Buckets;
-import io.opentelemetry.proto.metrics.v1.SummaryDataPoint.ValueAtQuantile;
-import com.google.common.primitives.Bytes;
-import java.util.function.DoublePredicate;
 
 /** Turns each kind of OTLP's data points into the series that Prometheus would have. It is reused. */
 final class OtlpPoints {
     private static final OtlpPoint.Shape NUMBER = OtlpPoint.Shape.of(NumberDataPoint.getDescriptor());
     private static final OtlpPoint.Shape HISTOGRAM = OtlpPoint.Shape.of(HistogramDataPoint.getDescriptor());
-    private static final OtlpPoint.Shape EXPONENTIAL = OtlpPoint.Shape.of(ExponentialHistogramDataPoint.getDescriptor());
+    private static final OtlpPoint.Shape EXPONENTIAL =
+            OtlpPoint.Shape.of(ExponentialHistogramDataPoint.getDescriptor());
     private static final OtlpPoint.Shape SUMMARY = OtlpPoint.Shape.of(SummaryDataPoint.getDescriptor());
     private static final MessageShape BUCKETS = MessageShape.of(Buckets.getDescriptor());
     private static final MessageShape QUANTILE_VALUE = MessageShape.of(ValueAtQuantile.getDescriptor());
@@ -115,7 +118,8 @@ final class OtlpPoints {
             throw new BadRecordException("it has %s buckets for %s bounds".formatted(counts.size(), bounds.size()));
         }
         for (int bucket = 0; bucket < bounds.size(); bucket++) {
-            if (Double.isNaN(bounds.fraction(bucket)) || (bucket > 0 && bounds.fraction(bucket) <= bounds.fraction(bucket - 1))) {
+            if (Double.isNaN(bounds.fraction(bucket))
+                    || (bucket > 0 && bounds.fraction(bucket) <= bounds.fraction(bucket - 1))) {
                 throw new BadRecordException("its bounds do not ascend");
             }
         }
@@ -156,7 +160,15 @@ final class OtlpPoints {
             add("", 0, false);
         } else {
             StoredHistogram histogram = new StoredHistogram(
-                    0, scale, count, requireNonNullElse(value, 0.0), zeroThreshold, zeroCount, positive, negative, new double[0]);
+                    0,
+                    scale,
+                    count,
+                    requireNonNullElse(value, 0.0),
+                    zeroThreshold,
+                    zeroCount,
+                    positive,
+                    negative,
+                    new double[0]);
             Slice detail = histogram.checked().encode(delta ? point.interval() : Slices.EMPTY_SLICE);
             begin("");
             series.add(delta ? SampleKind.DELTA_HISTOGRAM : SampleKind.HISTOGRAM, point.timeMillis(), count, detail);
@@ -166,7 +178,9 @@ final class OtlpPoints {
     }
 
     private int signed() throws BadRecordException {
-        return in instanceof ProtobufReader ? BitUtil.zigZagDecode((int) in.integer()) : Ints.saturatedCast(in.integer());
+        return in instanceof ProtobufReader
+                ? BitUtil.zigZagDecode((int) in.integer())
+                : Ints.saturatedCast(in.integer());
     }
 
     private StoredHistogram.Side readBuckets() throws BadRecordException {
@@ -182,10 +196,14 @@ final class OtlpPoints {
         }
         // OTLP numbers a bucket by its lower bound, and Prometheus by its upper one.
         int first = offset + 1;
-        int[] filled = IntStream.range(0, counts.size()).filter(bucket -> counts.integer(bucket) != 0).toArray();
+        int[] filled = IntStream.range(0, counts.size())
+                .filter(bucket -> counts.integer(bucket) != 0)
+                .toArray();
         return new StoredHistogram.Side(
                 Arrays.stream(filled).map(bucket -> first + bucket).toArray(),
-                Arrays.stream(filled).mapToDouble(bucket -> (double) counts.integer(bucket)).toArray());
+                Arrays.stream(filled)
+                        .mapToDouble(bucket -> (double) counts.integer(bucket))
+                        .toArray());
     }
 
     void readSummary() throws BadRecordException {

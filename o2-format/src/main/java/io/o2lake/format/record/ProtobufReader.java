@@ -52,20 +52,20 @@ final class ProtobufReader extends MessageReader {
     }
 
     boolean isDelimited() {
-    return wireType == WIRETYPE_LENGTH_DELIMITED;
-}
-
-/** Reads the numbers that are packed into the value. */
-void readPacked(int numberType, Step number) throws BadRecordException {
-    enter();
-    for (wireType = numberType; position < ends[depth]; ) {
-        number.read();
+        return wireType == WIRETYPE_LENGTH_DELIMITED;
     }
-    depth--;
-}
 
-@Override
-int next() throws BadRecordException {
+    /** Reads the numbers that are packed into the value. */
+    void readPacked(int numberType, Step number) throws BadRecordException {
+        enter();
+        for (wireType = numberType; position < ends[depth]; ) {
+            number.read();
+        }
+        depth--;
+    }
+
+    @Override
+    int next() throws BadRecordException {
         if (position == ends[depth]) {
             depth--;
             wireType = WIRETYPE_LENGTH_DELIMITED;

@@ -1,4 +1,5 @@
 package io.o2lake.format.record;
+
 import io.airlift.slice.Slices;
 import io.o2lake.format.samples.SampleKind;
 import io.o2lake.format.samples.SampleList;
@@ -74,7 +75,15 @@ final class RemoteHistogram {
             return;
         }
         StoredHistogram histogram = new StoredHistogram(
-                hint, schema, count, sum, zeroThreshold, zeroCount, positive.buckets(), negative.buckets(), bounds.fractions());
+                hint,
+                schema,
+                count,
+                sum,
+                zeroThreshold,
+                zeroCount,
+                positive.buckets(),
+                negative.buckets(),
+                bounds.fractions());
         series.add(SampleKind.HISTOGRAM, time, count, histogram.checked().encode(Slices.EMPTY_SLICE));
     }
 

@@ -1,11 +1,13 @@
 package io.o2lake.format.record;
+
+import static io.airlift.slice.Slices.utf8Slice;
+
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.o2lake.format.samples.LabelSet;
 import io.o2lake.format.samples.MetricId;
 import java.util.ArrayList;
 import java.util.List;
-import static io.airlift.slice.Slices.utf8Slice;
 
 /** Reads a request of Prometheus's remote write, 1.0 or 2.0. In 2.0, texts are places in a list of symbols. */
 public final class RemoteWriteSamples {

@@ -1,4 +1,5 @@
 package io.o2lake.format.record;
+
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.o2lake.format.samples.LabelSet;

@@ -1,4 +1,5 @@
 package io.o2lake.format.samples;
+
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceOutput;

@@ -1,4 +1,8 @@
 package io.o2lake.format.samples;
+
+import static io.airlift.slice.Slices.utf8Slice;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.Utf8;
 import io.airlift.slice.Slice;
@@ -11,8 +15,6 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.apache.lucene.util.ArrayUtil;
-import static io.airlift.slice.Slices.utf8Slice;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * The labels of one series as they are being read. It is reused. Stored, they are a JSON object in one spelling: names
@@ -150,7 +152,8 @@ public final class LabelSet {
         for (int index = text.byteArrayOffset(), limit = index + text.length(); index < limit; index++) {
             byte next = source[index];
             if (next == '"' || next == '\\' || (next & 0xE0) == 0) {
-                System.arraycopy(("\\u" + HexFormat.of().toHexDigits((char) next)).getBytes(UTF_8), 0, out, end, ESCAPE_BYTES);
+                System.arraycopy(
+                        ("\\u" + HexFormat.of().toHexDigits((char) next)).getBytes(UTF_8), 0, out, end, ESCAPE_BYTES);
                 end += ESCAPE_BYTES;
             } else {
                 out[end++] = next;
@@ -187,7 +190,10 @@ public final class LabelSet {
         StringBuilder plain = new StringBuilder();
         for (int index = 0; index < text.length(); ) {
             boolean escape = text.charAt(index) == '\\';
-            plain.append(escape ? (char) HexFormat.fromHexDigits(text, index + 2, index + ESCAPE_BYTES) : text.charAt(index));
+            plain.append(
+                    escape
+                            ? (char) HexFormat.fromHexDigits(text, index + 2, index + ESCAPE_BYTES)
+                            : text.charAt(index));
             index += escape ? ESCAPE_BYTES : 1;
         }
         return plain.toString();

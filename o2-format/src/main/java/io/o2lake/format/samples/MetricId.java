@@ -1,4 +1,7 @@
 package io.o2lake.format.samples;
+
+import static io.airlift.slice.Slices.utf8Slice;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import io.airlift.slice.Slice;
@@ -7,7 +10,6 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import static io.airlift.slice.Slices.utf8Slice;
 
 /**
  * A metric as files order it.
@@ -45,12 +47,12 @@ public record MetricId(String table, String name, long streamId) implements Comp
     }
 
     /** The histogram or summary of which a metric would be a part. */
-public static String familyOf(String name) {
-    boolean isPart = name.endsWith("_bucket") || name.endsWith("_sum") || name.endsWith("_count");
-    return isPart ? name.substring(0, name.lastIndexOf('_')) : name;
-}
+    public static String familyOf(String name) {
+        boolean isPart = name.endsWith("_bucket") || name.endsWith("_sum") || name.endsWith("_count");
+        return isPart ? name.substring(0, name.lastIndexOf('_')) : name;
+    }
 
-/** The seed of {@link #seriesHash}. */
+    /** The seed of {@link #seriesHash}. */
     public static long nameHash(String name) {
         return XxHash64.hash(utf8Slice(name));
     }

@@ -1,4 +1,7 @@
 package io.o2lake.format.samples;
+
+import static io.airlift.slice.Slices.utf8Slice;
+
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceOutput;
@@ -12,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.lucene.store.ByteArrayDataInput;
 import org.jspecify.annotations.Nullable;
-import static io.airlift.slice.Slices.utf8Slice;
 
 /**
  * Samples as they came, for the WAL, the memtable and the wire. A batch needs no other to be read.
@@ -116,7 +118,8 @@ public final class SampleBatch {
         }
 
         /** Without labels, the sample is of the series before. {@code metric} is a place in the list of {@link #finish}. */
-        public void add(int metric, @Nullable Slice labels, SampleKind kind, long timeMillis, double value, Slice detail) {
+        public void add(
+                int metric, @Nullable Slice labels, SampleKind kind, long timeMillis, double value, Slice detail) {
             samples.writeByte(SampleKind.ALL.indexOf(kind) + (labels == null ? 0 : NEW_SERIES));
             if (labels != null) {
                 Varints.write(samples, metric);
@@ -153,7 +156,11 @@ public final class SampleBatch {
             try (Compressor compressor = new Compressor(1)) {
                 Slice packed = compressor.compress(plain.slice());
                 Slice batch = Slices.allocate(HEADER_BYTES + packed.length());
-                batch.getOutput().appendInt(MAGIC).appendInt(VERSION).appendInt(plain.size()).appendBytes(packed);
+                batch.getOutput()
+                        .appendInt(MAGIC)
+                        .appendInt(VERSION)
+                        .appendInt(plain.size())
+                        .appendBytes(packed);
                 return new EncodedBatch(batch.byteArray(), count, Map.of(), plainBytes);
             }
         }

@@ -1,4 +1,5 @@
 package io.o2lake.format.samples;
+
 import java.util.List;
 import java.util.Locale;
 

@@ -1,11 +1,13 @@
 package io.o2lake.format.samples;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ComparisonChain;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNullElse;
-import it.unimi.dsi.fastutil.ints.IntArrays;
-import com.google.common.collect.ComparisonChain;
 
 /** Samples of one series and kind, in arrays that one thread reuses. */
 public final class SampleList {
@@ -16,7 +18,7 @@ public final class SampleList {
     private double[] values = new double[16];
     private Slice[] details = new Slice[16];
     private boolean hasDetails;
-private int size;
+    private int size;
 
     public static double staleMarker() {
         return Double.longBitsToDouble(STALE_BITS);
@@ -44,11 +46,15 @@ private int size;
     }
 
     public void setDetail(int index, Slice detail) {
-        details[index] = detail; hasDetails = true; }
+        details[index] = detail;
+        hasDetails = true;
+    }
 
-public void clear() {
-        if (hasDetails) { Arrays.fill(details, 0, size, null); }
-hasDetails = false;
+    public void clear() {
+        if (hasDetails) {
+            Arrays.fill(details, 0, size, null);
+        }
+        hasDetails = false;
         size = 0;
     }
 
@@ -66,7 +72,8 @@ hasDetails = false;
     public void add(long time, double value, Slice detail) {
         int index = extend(1);
         times[index] = time;
-        values[index] = value; setDetail(index, detail);
+        values[index] = value;
+        setDetail(index, detail);
     }
 
     /**
@@ -95,7 +102,8 @@ hasDetails = false;
         }
         times = kept.times;
         values = kept.values;
-        details = kept.details; hasDetails = true;
+        details = kept.details;
+        hasDetails = true;
         size = kept.size;
     }
 

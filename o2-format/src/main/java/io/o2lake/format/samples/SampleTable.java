@@ -1,4 +1,5 @@
 package io.o2lake.format.samples;
+
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.o2lake.format.column.TextTable;
@@ -43,8 +44,8 @@ public final class SampleTable {
         private final SampleKind kind;
         private final TextTable labels = new TextTable(Integer.MAX_VALUE);
         private final IntArrayList newest = new IntArrayList(1);
-private long minMillis = Long.MAX_VALUE;
-private long maxMillis = Long.MIN_VALUE;
+        private long minMillis = Long.MAX_VALUE;
+        private long maxMillis = Long.MIN_VALUE;
 
         private Section(MetricId metric, SampleKind kind) {
             this.metric = metric;
@@ -65,28 +66,30 @@ private long maxMillis = Long.MIN_VALUE;
         }
 
         public boolean isWithin(long startMillis, long endMillis) {
-    return minMillis >= startMillis && maxMillis <= endMillis;
-}
+            return minMillis >= startMillis && maxMillis <= endMillis;
+        }
 
-public boolean hasSample(int series, long startMillis, long endMillis) {
-    int sample = minMillis > endMillis || maxMillis < startMillis ? NONE : newest.getInt(series);
-    while (sample != NONE && (word(sample, 0) < startMillis || word(sample, 0) > endMillis)) {
-        sample = (int) word(sample, 2);
-    }
-    return sample != NONE;
-}
+        public boolean hasSample(int series, long startMillis, long endMillis) {
+            int sample = minMillis > endMillis || maxMillis < startMillis ? NONE : newest.getInt(series);
+            while (sample != NONE && (word(sample, 0) < startMillis || word(sample, 0) > endMillis)) {
+                sample = (int) word(sample, 2);
+            }
+            return sample != NONE;
+        }
 
-/** It stays valid, as do details. */
+        /** It stays valid, as do details. */
         public Slice labels(int series) {
             return entry(labels, series);
         }
 
         /** Adds a series' samples to a list, as they came: those that it had when the table's size was {@code asOf}. */
-public void read(int series, int asOf, SampleList samples) {
-int last = newest.getInt(series);
-while (last >= asOf) { last = (int) word(last, 2); }
-int count = 0;
-for (int sample = last; sample != NONE; sample = (int) word(sample, 2)) {
+        public void read(int series, int asOf, SampleList samples) {
+            int last = newest.getInt(series);
+            while (last >= asOf) {
+                last = (int) word(last, 2);
+            }
+            int count = 0;
+            for (int sample = last; sample != NONE; sample = (int) word(sample, 2)) {
                 count++;
             }
             int index = samples.extend(count) + count;
@@ -126,9 +129,11 @@ for (int sample = last; sample != NONE; sample = (int) word(sample, 2)) {
             }
         }
         section.minMillis = Math.min(section.minMillis, batch.time());
-section.maxMillis = Math.max(section.maxMillis, batch.time());
-Slice detail = batch.detail();
-        long detailId = batch.kind().hasDetail() ? details.add(detail.byteArray(), detail.byteArrayOffset(), detail.length()) : 0;
+        section.maxMillis = Math.max(section.maxMillis, batch.time());
+        Slice detail = batch.detail();
+        long detailId = batch.kind().hasDetail()
+                ? details.add(detail.byteArray(), detail.byteArrayOffset(), detail.length())
+                : 0;
         if (size % CHUNK_SAMPLES == 0) {
             chunks.add(new long[CHUNK_SAMPLES * WORDS]);
         }
@@ -140,9 +145,11 @@ Slice detail = batch.detail();
         bytes += WORDS * Long.BYTES + detail.length();
     }
 
-    public int size() { return size; }
+    public int size() {
+        return size;
+    }
 
-/** About the memory that it takes. */
+    /** About the memory that it takes. */
     public long bytes() {
         return bytes;
     }

@@ -1,5 +1,5 @@
 package io.o2lake.format.samples;
-import org.apache.lucene.store.DataInput;
+
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceOutput;
@@ -8,6 +8,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.lucene.store.DataInput;
 
 /**
  * A native histogram in Prometheus's terms, and its bytes:
@@ -31,7 +32,7 @@ public record StoredHistogram(
         Side positive,
         Side negative,
         double[] customBounds) {
-    
+
     public static final int CUSTOM_SCHEMA = -53;
     private static final int MIN_SCHEMA = -4;
     private static final int MAX_SCHEMA = 8;
@@ -105,11 +106,11 @@ public record StoredHistogram(
         }
     }
 
-    
-
     /** The detail of a sample, which starts with {@code prefix}. */
     public Slice encode(Slice prefix) {
-        SliceOutput out = new DynamicSliceOutput(64 + 3 * positive.indexes.length).appendBytes(prefix).appendByte(hint);
+        SliceOutput out = new DynamicSliceOutput(64 + 3 * positive.indexes.length)
+                .appendBytes(prefix)
+                .appendByte(hint);
         Varints.writeSigned(out, schema);
         for (double number : new double[] {count, sum, zeroThreshold, zeroCount}) {
             writeNumber(out, number);

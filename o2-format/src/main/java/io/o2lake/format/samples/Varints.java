@@ -1,9 +1,10 @@
 package io.o2lake.format.samples;
+
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceOutput;
 import io.airlift.slice.Slices;
-import org.apache.lucene.util.BitUtil;
 import org.apache.lucene.store.ByteArrayDataInput;
+import org.apache.lucene.util.BitUtil;
 
 /** Writes numbers as protobuf and Parquet do, and as Lucene's {@code DataInput} reads them. */
 public final class Varints {
