@@ -1,4 +1,5 @@
 package io.o2lake.host;
+import io.o2lake.connector.metrics.PromqlFunction;
 import io.o2lake.catalog.ClusterTokens;
 import java.time.Clock;
 
@@ -212,6 +213,7 @@ public final class TrinoHost {
         properties.put("http-server.log.enabled", "false");
         properties.put("sql.default-catalog", CATALOG);
         properties.put("sql.default-schema", "default");
+properties.put("sql.path", CATALOG + "." + PromqlFunction.SCHEMA);
         // The heap is shared with the ingester and the caches.
         properties.put("memory.heap-headroom-per-node", Runtime.getRuntime().maxMemory() / 2 + "B");
         properties.put("query.max-memory-per-node", Runtime.getRuntime().maxMemory() * 2 / 5 + "B");

@@ -186,7 +186,7 @@ Map.entry("GET /api/:org/:stream/(traces|jaeger/api)/.*", Access.READERS),
             assertThat(refusal.headers().firstValueAsLong("Retry-After").orElseThrow())
                     .isGreaterThan(10);
         }
-        assertThat(server.column("SELECT (SELECT count(*) FROM rationed.counted) + (SELECT count(*) FROM rationed_traces.counted)")).containsExactly((long) rate);
+        assertThat(server.column("SELECT (SELECT count(*) FROM rationed.counted) + (SELECT count(*) FROM rationed_traces.counted) + (SELECT count(*) FROM rationed_metrics.counted)")).containsExactly((long) rate);
     }
 
     private List<String> storedRecords() throws Exception {

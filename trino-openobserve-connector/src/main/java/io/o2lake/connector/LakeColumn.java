@@ -61,7 +61,7 @@ public sealed interface LakeColumn extends ColumnHandle {
 
     /** {@code _timestamp}, or a function of it. */
     record Time(TimeFunction function) implements Source {
-        static final Time TIMESTAMP = new Time(TimeFunction.IDENTITY);
+        public static final Time TIMESTAMP = new Time(TimeFunction.IDENTITY);
 
         @Override
         public Column column() {

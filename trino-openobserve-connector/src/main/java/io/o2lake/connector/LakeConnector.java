@@ -1,4 +1,7 @@
 package io.o2lake.connector;
+import io.o2lake.connector.metrics.MetricSources;
+import io.o2lake.connector.metrics.PromqlFunction;
+import io.trino.spi.function.table.ConnectorTableFunction;
 
 import static java.util.Objects.requireNonNull;
 
@@ -47,6 +50,7 @@ final class LakeConnector implements Connector {
     private final UnaryOperator<String> statements;
     private final NodeManager nodes;
     private final ScanThreads threads;
+private final MetricSources metrics;
     private final Periodic cacheExpiry;
     private final Runnable closeLake;
     private final Map<ConnectorTransactionHandle, LakeMetadata> transactions = new ConcurrentHashMap<>();
@@ -67,6 +71,7 @@ final class LakeConnector implements Connector {
         this.freshRows = freshRows;
         this.nodes = nodes;
         this.threads = new ScanThreads(lake.store());
+this.metrics = new MetricSources(lake, freshRows, principals);
         this.cacheExpiry = new Periodic(
                 "cache-expiry",
                 Duration.ofMinutes(10),
@@ -118,15 +123,19 @@ final class LakeConnector implements Connector {
                     ConnectorTableHandle table,
                     Set<ColumnHandle> dynamicFilterColumns,
                     Constraint constraint) {
-                return getMetadata(session, transaction).splits(session, (LakeTable) table);
+                return getMetadata(session, transaction).splits(session, table);
             }
         };
     }
 
     @Override
     public ConnectorPageSourceProvider getPageSourceProvider() {
-        return new LakePageSource.Factory(lake, freshRows, threads);
-    }
+        return new LakePageSource.Factory(lake, freshRows, threads, metrics); }
+
+@Override
+public Set<ConnectorTableFunction> getTableFunctions() {
+    return Set.of(new PromqlFunction(principals, (transaction, org) -> requireNonNull(transactions.get(transaction)).samples(org)));
+}
 
     @Override
     public ConnectorPageSinkProvider getPageSinkProvider() {
@@ -160,7 +169,7 @@ final class LakeConnector implements Connector {
 
     @Override
     public void shutdown() {
-        threads.close();
+        threads.close(); metrics.close();
         cacheExpiry.close();
         closeLake.run();
     }

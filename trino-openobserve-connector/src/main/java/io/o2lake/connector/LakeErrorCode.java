@@ -36,7 +36,7 @@ public enum LakeErrorCode implements ErrorCodeSupplier {
         return new ErrorCode(FIRST_CODE + number, name(), ErrorType.EXTERNAL);
     }
 
-    interface LakeCall<T extends @Nullable Object> {
+    public interface LakeCall<T extends @Nullable Object> {
         T call() throws IOException;
     }
 
@@ -61,7 +61,7 @@ public enum LakeErrorCode implements ErrorCodeSupplier {
     }
 
     /** Runs a call into the lake, and gives its failures their codes. */
-    static <T extends @Nullable Object> T coded(LakeCall<T> call) {
+    public static <T extends @Nullable Object> T coded(LakeCall<T> call) {
         try {
             return call.call();
         } catch (CatalogException e) {

@@ -1,4 +1,13 @@
 package io.o2lake.connector;
+import io.o2lake.connector.metrics.MetricColumn;
+import io.o2lake.connector.metrics.MetricHandle;
+import io.o2lake.connector.metrics.MetricTable;
+import io.o2lake.connector.metrics.PromqlTable;
+import io.o2lake.metrics.MetricsSnapshot;
+import io.trino.spi.connector.SchemaNotFoundException;
+import io.trino.spi.connector.FixedSplitSource;
+import io.trino.spi.connector.TableFunctionApplicationResult;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 
 import static io.o2lake.connector.LakeErrorCode.coded;
 import static java.util.Objects.requireNonNull;
@@ -76,7 +85,9 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
     // A query that names a stream twice sees one snapshot; the transaction's next query sees a new one.
     private final Map<SchemaTableName, Optional<Snapshot>> snapshots = new ConcurrentHashMap<>();
 
-    LakeMetadata(String catalogName, Lake lake, Function<String, Principal> principals, Writes writes, int nodeCount) {
+    private final Map<String, MetricsSnapshot> samples = new ConcurrentHashMap<>();
+
+LakeMetadata(String catalogName, Lake lake, Function<String, Principal> principals, Writes writes, int nodeCount) {
         this.writes = writes;
         this.catalogName = catalogName;
         this.lake = lake;
@@ -113,7 +124,21 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
         return writes;
     }
 
-    ConnectorSplitSource splits(ConnectorSession session, LakeTable table) {
+    /** The query's one snapshot of an organization's metrics. */
+MetricsSnapshot samples(String org) {
+    return samples.computeIfAbsent(org, _ -> coded(() -> {
+        if (!streams.organizations().contains(org)) {
+            throw new SchemaNotFoundException(StreamType.METRICS.schemaOf(org));
+        }
+        return MetricsSnapshot.take(catalog, org);
+    }));
+}
+
+ConnectorSplitSource splits(ConnectorSession session, ConnectorTableHandle handle) {
+if (handle instanceof MetricHandle metrics) {
+    return new FixedSplitSource(coded(() -> metrics.splits(catalog)));
+}
+LakeTable table = (LakeTable) handle;
         return new LakeSplitSource(
                 table.erasing()
                         ? table.at(writes.erasure(session, table.snapshot()).snapshot())
@@ -124,7 +149,7 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
 
     @Override
     public void cleanupQuery(ConnectorSession session) {
-        snapshots.clear();
+        snapshots.clear(); samples.clear();
         plans.clear();
     }
 
@@ -139,7 +164,7 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
     @Override
     public List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schema) {
         Stream<SchemaTableName> tables = schemas(session, schema)
-                .flatMap(name -> coded(() -> streams.names(name)).stream())
+                .flatMap(name -> coded(() -> streams.names(name)).stream()).filter(name -> !name.holdsSamples())
                 .map(LakeMetadata::tableName)
                 .filter(name -> sees(session, name));
         return Stream.concat(tables, listViews(session, schema).stream())
@@ -167,7 +192,7 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
         Map<SchemaTableName, StreamSchema> tables = Maps.uniqueIndex(
                 schemas(session, schema)
                         .flatMap(name -> coded(() -> streams.list(name)).stream())
-                        .filter(stream -> sees(session, tableName(stream.name())))
+                        .filter(stream -> !stream.name().holdsSamples() && sees(session, tableName(stream.name())))
                         .iterator(),
                 stream -> tableName(stream.name()));
         Map<SchemaTableName, ConnectorViewDefinition> views = getViews(session, schema);
@@ -180,7 +205,7 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
     }
 
     private static List<ColumnMetadata> columns(StreamSchema schema) {
-        return LakeColumn.of(schema).stream().map(LakeColumn::metadata).toList();
+        return schema.name().type() == StreamType.METRICS ? MetricTable.columnsOf(schema) : LakeColumn.of(schema).stream().map(LakeColumn::metadata).toList();
     }
 
     @Override
@@ -196,26 +221,37 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
         if (!sees(session, name)) {
             return null;
         }
-        return snapshot(name).map(LakeTable::new).orElse(null);
+        return snapshot(name).filter(found -> !found.schema().name().holdsSamples()).map(this::handle).orElse(null);
+}
+
+private ConnectorTableHandle handle(Snapshot snapshot) {
+    StreamName name = snapshot.schema().name();
+    return name.type() == StreamType.METRICS ? new MetricTable(samples(name.org()), snapshot.schema()) : new LakeTable(snapshot);
+}
+
+@Override
+public Optional<TableFunctionApplicationResult<ConnectorTableHandle>> applyTableFunction(ConnectorSession session, ConnectorTableFunctionHandle function) {
+    return Optional.of(((PromqlTable) function).asTable());
     }
 
     @Override
     public ConnectorTableMetadata getTableMetadata(ConnectorSession session, ConnectorTableHandle table) {
-        StreamSchema schema = ((LakeTable) table).snapshot().schema();
+        if (table instanceof MetricHandle metrics) { return metrics.metadata(); }
+StreamSchema schema = ((LakeTable) table).snapshot().schema();
         return new ConnectorTableMetadata(
                 tableName(schema.name()), columns(schema), TableProperties.of(schema.settings()));
     }
 
     @Override
     public Map<String, ColumnHandle> getColumnHandles(ConnectorSession session, ConnectorTableHandle table) {
-        return ImmutableMap.copyOf(Maps.uniqueIndex(
-                LakeColumn.of(((LakeTable) table).snapshot().schema()),
+        if (table instanceof MetricHandle metrics) { return metrics.columnHandles(); }
+return ImmutableMap.copyOf(Maps.uniqueIndex(LakeColumn.of(((LakeTable) table).snapshot().schema()),
                 handle -> handle.column().name()));
     }
 
     @Override
     public ColumnMetadata getColumnMetadata(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column) {
-        return LakeColumn.metadata((LakeColumn) column);
+        return column instanceof MetricColumn own ? own.metadata() : LakeColumn.metadata((LakeColumn) column);
     }
 
     @Override
@@ -239,14 +275,14 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
 
     @Override
     public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle table) {
-        return new Estimates((LakeTable) table, plans).statistics();
+        return table instanceof LakeTable rows ? new Estimates(rows, plans).statistics() : TableStatistics.empty();
     }
 
     @Override
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(
             ConnectorSession session, ConnectorTableHandle handle, Constraint constraint) {
-        LakeTable table = (LakeTable) handle;
-        if (!table.givesAllRows()) {
+        if (handle instanceof MetricTable metric) { return metric.filtered(constraint); }
+if (!(handle instanceof LakeTable table) || !table.givesAllRows()) {
             return Optional.empty();
         }
         FilterTranslator translator =
@@ -273,7 +309,7 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
             List<ConnectorExpression> projections,
             Map<String, ColumnHandle> assignments) {
         Expressions expressions = new Expressions(assignments, session.getTimeZoneKey());
-        if (!((LakeTable) handle).givesAllRows()
+        if (!(handle instanceof LakeTable table) || !table.givesAllRows()
                 || projections.stream()
                         .allMatch(projection -> projection instanceof Variable
                                 || expressions.column(projection).isEmpty())) {
@@ -307,8 +343,7 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
             List<AggregateFunction> aggregates,
             Map<String, ColumnHandle> assignments,
             List<List<ColumnHandle>> groupingSets) {
-        LakeTable table = (LakeTable) handle;
-        return table.givesAllRows() && groupingSets.size() == 1
+        return handle instanceof LakeTable table && table.givesAllRows() && groupingSets.size() == 1
                 ? new AggregationPushdown(
                                 table,
                                 new Expressions(assignments, session.getTimeZoneKey()),
@@ -321,8 +356,7 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
     @Override
     public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(
             ConnectorSession session, ConnectorTableHandle handle, long limit) {
-        LakeTable table = (LakeTable) handle;
-        return table.givesAllRows()
+        return handle instanceof LakeTable table && table.givesAllRows()
                 ? Optional.of(new LimitApplicationResult<>(table.limited(limit), false, false))
                 : Optional.empty();
     }
@@ -335,12 +369,10 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
             long count,
             List<SortItem> sortItems,
             Map<String, ColumnHandle> assignments) {
-        LakeTable table = (LakeTable) handle;
         List<ColumnHandle> keys =
                 sortItems.stream().map(item -> assignments.get(item.getName())).toList();
         List<ColumnHandle> order = List.of(LakeColumn.Time.TIMESTAMP, new LakeColumn.Stored(Column.SEQUENCE));
-        if (!table.givesAllRows()
-                || count < 1
+        if (!(handle instanceof LakeTable table) || !table.givesAllRows() || count < 1
                 || count > MAX_TOP_ROWS
                 || !(keys.equals(order) || keys.equals(order.subList(0, 1)))) {
             return Optional.empty();

@@ -1,4 +1,7 @@
 package io.o2lake.connector;
+import io.o2lake.connector.metrics.MetricHandle;
+import io.o2lake.connector.metrics.MetricSources;
+import io.o2lake.connector.metrics.MetricSplit;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 
@@ -56,7 +59,7 @@ abstract class LakePageSource implements ConnectorPageSource {
     }
 
     /** What a process's page sources share. */
-    record Factory(Lake lake, FreshRows freshRows, ScanThreads threads) implements ConnectorPageSourceProvider {
+    record Factory(Lake lake, FreshRows freshRows, ScanThreads threads, MetricSources metrics) implements ConnectorPageSourceProvider {
         @Override
         public ConnectorPageSource createPageSource(
                 ConnectorTransactionHandle transaction,
@@ -67,7 +70,10 @@ abstract class LakePageSource implements ConnectorPageSource {
                 List<ColumnHandle> handles,
                 DynamicFilter dynamicFilter,
                 MemoryContext memory) {
-            LakeTable table = ((LakeTable) handle).narrowed(dynamicFilter.getCurrentPredicate());
+            if (handle instanceof MetricHandle samples) {
+    return metrics.open(samples, (MetricSplit) split, handles, session.getProperty(LakeConnector.ALLOW_PARTIAL_RESULTS, Boolean.class), memory);
+}
+LakeTable table = ((LakeTable) handle).narrowed(dynamicFilter.getCurrentPredicate());
             List<LakeColumn> columns =
                     handles.stream().map(LakeColumn.class::cast).toList();
             List<ScanPart> parts = ((LakeSplit) split).work().parts();

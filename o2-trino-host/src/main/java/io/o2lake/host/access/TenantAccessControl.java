@@ -1,4 +1,5 @@
 package io.o2lake.host.access;
+import io.o2lake.connector.metrics.PromqlFunction;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
@@ -322,4 +323,15 @@ final class TenantAccessControl implements SystemAccessControl {
                 .filter(function -> seesSchema(context, catalogName, function.schemaName()))
                 .collect(toImmutableSet());
     }
+
+/** The function itself reads only what its caller may. */
+@Override
+public boolean canExecuteFunction(SystemSecurityContext context, CatalogSchemaRoutineName function) {
+    return function.getSchemaRoutineName().equals(new SchemaRoutineName(PromqlFunction.SCHEMA, PromqlFunction.NAME));
+}
+
+@Override
+public boolean canCreateViewWithExecuteFunction(SystemSecurityContext context, CatalogSchemaRoutineName function) {
+    return canExecuteFunction(context, function);
+}
 }

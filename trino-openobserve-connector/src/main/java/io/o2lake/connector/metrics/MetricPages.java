@@ -1,4 +1,5 @@
 package io.o2lake.connector.metrics;
+import static java.util.Objects.requireNonNull;
 import com.google.common.base.Suppliers;
 import io.o2lake.connector.LakeErrorCode;
 import io.o2lake.metrics.LakeCursor;
