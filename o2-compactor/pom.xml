@@ -41,6 +41,13 @@
             <scope>test</scope>
         </dependency>
         <dependency>
+            <groupId>io.o2lake</groupId>
+            <artifactId>o2-promql</artifactId>
+            <version>${project.version}</version>
+            <type>test-jar</type>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
             <groupId>io.airlift</groupId>
             <artifactId>configuration-testing</artifactId>
             <scope>test</scope>

@@ -35,7 +35,7 @@ import java.util.Set;
  * An {@code eval} command. As in Prometheus's own runner, an instant query must also give its answer as the middle step
  * of a range query, and at other times once {@code @} pins its selectors.
  */
-record Evaluation(Engine engine, SeriesSource source, Expectation expected) {
+record Evaluation(Engine engine, SeriesSource source, Expectation expected, boolean alsoPinned) {
     private static final long MINUTE = 60_000;
     private static final Set<String> OF_THE_QUERY = Set.of("start", "end", "range", "step");
     private static final Set<String> OF_THE_STEP = Set.of(
@@ -61,7 +61,7 @@ record Evaluation(Engine engine, SeriesSource source, Expectation expected) {
         boolean usesQueryTimes =
                 OF_THE_QUERY.stream().anyMatch(name -> query.text().contains(name + "()"));
         checkInstant(query.text(), time, !usesQueryTimes);
-        if (Streams.stream(expr.descendants())
+        if (alsoPinned && Streams.stream(expr.descendants())
                 .noneMatch(part -> part instanceof Call call
                         && (OF_THE_STEP.contains(call.name()) || OF_THE_QUERY.contains(call.name())))) {
             String pinned = Printer.oneLine(pin(expr, new Numeral(time / 1000.0, false, 0)));

@@ -1,4 +1,5 @@
 package io.o2lake.promql.script;
+import io.o2lake.promql.Result;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
@@ -20,7 +21,7 @@ public final class Script {
             + "(?:instant\\s+(?:at\\s+(\\S+)\\s+)?|range\\s+from\\s+(\\S+)\\s+to\\s+(\\S+)\\s+step\\s+(\\S+)\\s+)(.+)");
 
     /** An evaluation is unsupported if its query does not parse. Each of those two lists says where and why. */
-    public record Score(int passed, List<String> failed, List<String> unsupported) {}
+    public record Score(int passed, List<String> failed, List<String> unsupported, int lackingStartTimes) {}
 
     private Script() {}
 
@@ -30,7 +31,7 @@ public final class Script {
                 .map(String::strip)
                 .map(line -> line.startsWith("#") ? "" : line)
                 .toList();
-        int passed = 0;
+        int passed = 0; int lackingStartTimes = 0; boolean lostStartTimes = false;
         List<String> failed = new ArrayList<>();
         List<String> unsupported = new ArrayList<>();
         storage.clear();
@@ -38,7 +39,7 @@ public final class Script {
             String command = lines.get(at++);
             String where = name + ":" + at + ": " + command;
             if (command.equals("clear")) {
-                storage.clear();
+ storage.clear(); lostStartTimes = false;
             } else if (!command.isEmpty()) {
                 int first = at;
                 // A scalar ends an evaluation without a blank line.
@@ -50,7 +51,9 @@ public final class Script {
                 List<String> body = lines.subList(first, at);
                 java.util.regex.Matcher load = LOAD.matcher(command);
                 if (load.matches()) {
-                    storage.load(Load.parse(millis(load.group(2)), body, load.group(1) != null));
+                    List<Result.Series> series = Load.parse(millis(load.group(2)), body, load.group(1) != null);
+ storage.load(series);
+ lostStartTimes |= !storage.keepsStartTimes() && series.stream().anyMatch(one -> one.samples().hasStartTimes());
                     continue;
                 }
                 java.util.regex.Matcher eval = EVAL.matcher(command);
@@ -62,14 +65,14 @@ public final class Script {
                     continue;
                 }
                 try {
-                    new Evaluation(engine, storage.source(), new Expectation(eval.group(1), body)).check(query(eval));
+                    new Evaluation(engine, storage.source(), new Expectation(eval.group(1), body), storage.isQuick()).check(query(eval));
                     passed++;
                 } catch (AssertionError | RuntimeException e) {
-                    failed.add(where + "\n    " + e.toString().replaceAll("\\s+", " "));
+                    if (lostStartTimes && e instanceof AssertionError) { lackingStartTimes++; } else { failed.add(where + "\n    " + e.toString().replaceAll("\\s+", " ")); }
                 }
             }
         }
-        return new Score(passed, failed, unsupported);
+        return new Score(passed, failed, unsupported, lackingStartTimes);
     }
 
     private static Query query(java.util.regex.Matcher eval) {

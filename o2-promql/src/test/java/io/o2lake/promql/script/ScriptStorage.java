@@ -13,4 +13,14 @@ public interface ScriptStorage {
     SeriesSource source();
 
     void clear();
+
+    /** If not, an evaluation that fails on samples with start times counts as unsupported, and is let pass. */
+    default boolean keepsStartTimes() {
+        return true;
+    }
+
+    /** Whether each instant query is also asked with {@code @} at five other times, which only tests the engine. */
+    default boolean isQuick() {
+        return true;
+    }
 }

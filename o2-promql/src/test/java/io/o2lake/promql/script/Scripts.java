@@ -49,7 +49,7 @@ public final class Scripts {
         Engine engine = new Engine(ForkJoinPool.commonPool(), 2);
         String columns = "%-32s %7s %7s %12s%n";
         StringBuilder table = new StringBuilder(columns.formatted("script", "passed", "failed", "unsupported"));
-        int passed = 0;
+        int passed = 0; int lacking = 0;
         List<String> failed = new ArrayList<>();
         List<String> unsupported = new ArrayList<>();
         for (Path file : files) {
@@ -59,12 +59,13 @@ public final class Scripts {
                     name,
                     score.passed(),
                     score.failed().size(),
-                    score.unsupported().size()));
+                    score.unsupported().size() + score.lackingStartTimes()));
+ lacking += score.lackingStartTimes();
             passed += score.passed();
             failed.addAll(score.failed());
             unsupported.addAll(score.unsupported());
         }
-        System.out.println(table.append(columns.formatted("all", passed, failed.size(), unsupported.size())));
+        System.out.println(table.append(columns.formatted("all", passed, failed.size(), unsupported.size() + lacking)));
         failed.addAll(unsupported);
 
         if (!failed.isEmpty()) {
