@@ -70,7 +70,7 @@ final class ScrapeTarget implements AutoCloseable {
         for (String bound : List.of("0.1", "0.5", "2.5", "+Inf")) {
             count += (long) scrape * (scrape + bound.hashCode() % 40);
             text.append("shop_wait_seconds_bucket{le=\"%s\"} %s".formatted(bound, count));
-            text.append(bound.equals("0.5") && scrape == SCRAPE_OF_RESET ? " # {trace_id=\"4bf92f35\"} 0.25\n" : "\n");
+            text.append(bound.equals("0.5") && scrape >= SCRAPE_OF_RESET ? " # {trace_id=\"4bf92f35\"} 0.25\n" : "\n");
         }
         return text.append("shop_wait_seconds_count %s\nshop_wait_seconds_sum %s\n# EOF\n".formatted(count, count * 0.3)).toString();
     }
