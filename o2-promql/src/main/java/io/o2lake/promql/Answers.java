@@ -64,7 +64,7 @@ record Answers(Run run, Grid grid) {
     private List<Series> series(Rows rows, Grid times) {
         Map<Labels, Series> distinct = new LinkedHashMap<>();
         for (Series series :
-                Run.concat(run.fold(rows, ArrayList<Series>::new, (list, row) -> list.add(series(row, times))))) {
+                run.collect(rows, row -> series(row, times))) {
             distinct.merge(series.labels(), series, Answers::merge);
         }
         return List.copyOf(distinct.values());

@@ -232,8 +232,7 @@ record Evaluator(Run run, Grid grid, Need need) {
     }
 
     private Rows absent(Expr argument, Rows rows) {
-        BitSet present = new BitSet();
-        run.fold(rows, BitSet::new, (steps, row) -> row.markSteps(steps)).forEach(present::or);
+        BitSet present = run.fold(rows, BitSet::new, (steps, row) -> row.markSteps(steps), BitSet::or);
         double[] values = atEachStep(step -> present.get(step) ? Row.ABSENT : 1);
         return run.stream(List.of(Row.of(LabelFunctions.ofAbsent(argument), values)));
     }

@@ -66,23 +66,19 @@ public final class Join {
         ones.forEach(row ->
                 matches.computeIfAbsent(grouping.of(row), _ -> new Match()).ones.add(row));
 
+        Output output = run.inParallel(List.copyOf(matches.entrySet()), this::joinAll, Output::addAll);
         // An instant query's answer keeps the order of the many side, which may have been sorted.
-        IdentityHashMap<Row, List<Row>> results = new IdentityHashMap<>();
-        List<Row> filled = new ArrayList<>();
-        for (Output output : run.inParallel(List.copyOf(matches.entrySet()), this::joinAll)) {
-            results.putAll(output.results);
-            filled.addAll(output.filled);
-        }
         Distinct distinct = new Distinct(run);
-        many.forEach(row -> results.getOrDefault(row, List.of()).forEach(distinct::add));
-        filled.forEach(distinct::add);
+        many.forEach(row -> output.results.getOrDefault(row, List.of()).forEach(distinct::add));
+        output.filled.forEach(distinct::add);
         many.forEach(run::release);
         ones.forEach(run::release);
         return distinct.rows();
     }
 
     /** The rows made from each series of the many side, and those made where it was filled in. */
-    private record Output(IdentityHashMap<Row, List<Row>> results, List<Row> filled) {}
+    private record Output(IdentityHashMap<Row, List<Row>> results, List<Row> filled) {
+ void addAll(Output later) { results.putAll(later.results); filled.addAll(later.filled); } }
 
     private Output joinAll(List<Map.Entry<Labels, Match>> matches) {
         Output output = new Output(new IdentityHashMap<>(), new ArrayList<>());
@@ -140,7 +136,7 @@ public final class Join {
     private List<Row> join(Row row, @Nullable Row[] partners, @Nullable Row missing, Map<Labels, BitSet> used) {
         run.check();
         boolean isOneToOne = matching.many() == Many.NEITHER;
-        List<Pair> pairs = new ArrayList<>(1);
+        Map<Row, Pair> pairs = new LinkedHashMap<>(2);
         Pair pair = null;
         for (int step = 0; step < steps; step++) {
             Row one = partners[step] == null ? missing : partners[step];
@@ -148,10 +144,7 @@ public final class Join {
                 continue;
             }
             if (pair == null || !pair.one.equals(one)) {
-                pair = pairs.stream()
-                        .filter(known -> known.one.equals(one))
-                        .findFirst()
-                        .orElse(null);
+                pair = pairs.get(one);
             }
             if (pair == null) {
                 Row result = run.keep(new Row(
@@ -160,7 +153,7 @@ public final class Join {
                         one,
                         result,
                         used.computeIfAbsent(isOneToOne ? Labels.EMPTY : result.labels(), _ -> new BitSet(steps)));
-                pairs.add(pair);
+                pairs.put(one, pair);
             }
             if (pair.steps.get(step)) {
                 throw Run.error("multiple matches for labels: "
@@ -172,7 +165,7 @@ public final class Join {
             Row left = isSwapped ? one : row;
             arithmetic.combine(left, isSwapped ? row : one, left, pair.result, step);
         }
-        return pairs.stream().map(done -> run.keep(done.result)).toList();
+        return pairs.values().stream().map(done -> run.keep(done.result)).toList();
     }
 
     private Labels labels(Row many, Row one) {

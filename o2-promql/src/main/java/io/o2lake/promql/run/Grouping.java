@@ -48,21 +48,16 @@ public final class Grouping {
     /** Streams rows into a state for each group. The groups are in the order of their first rows. */
     public <S> Map<Labels, S> fold(
             Run run, Rows rows, Supplier<S> start, BiConsumer<S, Row> add, BiConsumer<S, S> merge) {
-        List<Map<Labels, S>> lanes = run.fold(
+        return run.<Map<Labels, S>>fold(
                 rows,
                 LinkedHashMap::new,
-                (groups, row) -> add.accept(groups.computeIfAbsent(of(row), _ -> start.get()), row));
-        Map<Labels, S> all = lanes.getFirst();
-        for (Map<Labels, S> later : lanes.subList(1, lanes.size())) {
-            run.check();
-            later.forEach((group, state) -> {
-                S first = all.putIfAbsent(group, state);
-                if (first != null) {
-                    merge.accept(first, state);
-                }
-            });
-        }
-        return all;
+                (groups, row) -> add.accept(groups.computeIfAbsent(of(row), _ -> start.get()), row),
+                (all, later) -> later.forEach((group, state) -> {
+                    S first = all.putIfAbsent(group, state);
+                    if (first != null) {
+                        merge.accept(first, state);
+                    }
+                }));
     }
 
     /** Keeps all the rows, by group. */

@@ -1,4 +1,5 @@
 package io.o2lake.promql.run;
+import java.util.HashMap;
 
 import io.o2lake.promql.math.ClassicEstimates.Repair;
 import io.o2lake.promql.math.HistogramSum;
@@ -128,12 +129,13 @@ public final class Notes {
     }
 
     private List<String> list(String kind, QueryText query) {
-        return positions.entrySet().stream()
+        Map<Integer, String> places = new HashMap<>();
+ return positions.entrySet().stream()
                 .filter(note -> note.getKey().startsWith(kind))
                 .map(note -> {
                     Repairs details = repairs.get(note.getKey());
                     return note.getKey() + (details == null ? "" : details.describe()) + " ("
-                            + query.place(note.getValue()) + ")";
+                            + places.computeIfAbsent(note.getValue(), query::place) + ")";
                 })
                 .sorted()
                 .toList();

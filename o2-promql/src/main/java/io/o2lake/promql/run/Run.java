@@ -1,4 +1,5 @@
 package io.o2lake.promql.run;
+import java.util.concurrent.atomic.AtomicReference;
 
 import com.google.common.collect.Iterables;
 import io.o2lake.promql.Limits;
@@ -28,7 +29,9 @@ public final class Run {
     private final Query query;
     private final SeriesSource source;
     private final Limits limits;
-    private final Lanes lanes;
+    private final Executor helpers;
+ private final int parallelism;
+ private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final Notes notes = new Notes();
     private final AtomicLong held = new AtomicLong();
     private final long startNanos = System.nanoTime();
@@ -38,7 +41,7 @@ public final class Run {
         this.query = query;
         this.source = source;
         this.limits = limits;
-        lanes = new Lanes(helpers, parallelism);
+        this.helpers = helpers; this.parallelism = parallelism;
         timeoutNanos = TimeUnit.NANOSECONDS.convert(limits.timeout());
     }
 
@@ -63,7 +66,7 @@ public final class Run {
         if (System.nanoTime() - startNanos > timeoutNanos) {
             throw new QueryException(Kind.TIMEOUT, "query timed out in expression evaluation");
         }
-        if (lanes.hasFailed() || limits.cancelled().getAsBoolean()) {
+        if (failure.get() != null || limits.cancelled().getAsBoolean()) {
             throw new QueryException(Kind.CANCELLED, "query was canceled in expression evaluation");
         }
     }
@@ -109,7 +112,11 @@ public final class Run {
     }
 
     public List<Row> collect(Rows rows) {
-        return concat(fold(rows, ArrayList<Row>::new, (list, row) -> list.add(keep(row))));
+        return collect(rows, this::keep);
+ }
+
+ public <T> List<T> collect(Rows rows, Function<Row, T> convert) {
+ return this.<List<T>>fold(rows, ArrayList::new, (list, row) -> list.add(convert.apply(row)), List::addAll);
     }
 
     /** Hands kept rows on, and lets go of each. */
@@ -139,20 +146,29 @@ public final class Run {
         return new Rows(parts);
     }
 
-    /** Reads the rows on all threads into several states, at least one, which are in the order of the rows. */
-    public <S> List<S> fold(Rows rows, Supplier<S> start, BiConsumer<S, Row> add) {
-        return lanes.run(rows.parts(), parts -> {
+    /**
+     * Reads the rows on all threads into states, and merges each into the one of the rows before. When memory runs short,
+     * the threads take turns, so that having more of them does not take a query past its limit.
+     */
+    public <S> S fold(Rows rows, Supplier<S> start, BiConsumer<S, Row> add, BiConsumer<S, S> merge) {
+        Lanes.Work<Rows.Part, S> work = (parts, awaitTurn) -> {
             S state = start.get();
             for (Rows.Part part : parts) {
-                part.read(row -> add.accept(state, row));
+                part.read(row -> {
+                    if (held.get() > limits.maxSamples() / 4) {
+                        awaitTurn.run();
+                    }
+                    add.accept(state, row);
+                });
             }
             return state;
-        });
+        };
+        return new Lanes<>(rows.parts(), parallelism, work, merge, failure).run(helpers);
     }
 
     /** As {@link #fold}, over anything else. */
-    public <T, S> List<S> inParallel(List<T> items, Function<List<T>, S> work) {
-        return lanes.run(items, work);
+    public <T, S> S inParallel(List<T> items, Function<List<T>, S> work, BiConsumer<S, S> merge) {
+        return new Lanes<T, S>(items, parallelism, (some, _) -> work.apply(some), merge, failure).run(helpers);
     }
 
     public static <T> List<T> concat(List<? extends List<T>> lists) {

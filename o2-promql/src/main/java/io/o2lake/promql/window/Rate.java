@@ -42,7 +42,13 @@ if (isCounter && window.samples.areDeltas()) { new DeltaRate(perSecond).applyToA
             fall = Math.max(1, fall - 1);
         }
         int size = window.samples.size();
-        while (window.next()) {
+ long[] times = window.times;
+ // With regular samples, one window after another has the same shape, and so the same extension.
+ long before = -1;
+ long after = -1;
+ int count = 0;
+ double usual = 0;
+ while (window.next()) {
             if (fall <= window.from) {
                 fall = nextFall(values, window.from + 1, size);
             }
@@ -51,10 +57,17 @@ if (isCounter && window.samples.areDeltas()) { new DeltaRate(perSecond).applyToA
             } else if (window.size() > 1) {
                 double first = values[window.from];
                 double growth = values[window.to - 1] - first;
-                window.emit(growth * extension(window, first, growth));
-            }
-        }
-    }
+                long nowBefore = window.endMillis - times[window.from];
+ long nowAfter = window.endMillis - times[window.to - 1];
+ if (nowBefore != before || nowAfter != after || window.size() != count) {
+ before = nowBefore; after = nowAfter; count = window.size();
+ usual = extension(window, 0, 0);
+ }
+ boolean isFarFromZero = !isCounter || first >= 2 * growth;
+ window.emit(growth * (isFarFromZero ? usual : extension(window, first, growth)));
+ }
+ }
+ }
 
     /** NaN, and so a stale marker, counts as a fall. */
     private static int nextFall(double[] values, int from, int size) {

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 public record RawSamples(Run run, Frame frame, Range range) {
     public <S> List<S> read(BiFunction<Labels, Samples, S> series) {
         Selection selection = frame.selection(range.selector().matchers(), frame.lookbackMillis(), false);
-        return Run.concat(run.inParallel(run.source().select(selection), partitions -> {
+        return run.<SeriesSource.Partition, List<S>>inParallel(run.source().select(selection), partitions -> {
             List<S> found = new ArrayList<>();
             Window window = new Window(run, frame, range, new Samples(), Row.reusable(1));
             for (SeriesSource.Partition partition : partitions) {
@@ -30,7 +30,7 @@ public record RawSamples(Run run, Frame frame, Range range) {
                 });
             }
             return found;
-        }));
+ }, List::addAll);
     }
 
     /** An anchored or smoothed range starts and ends with the values at its ends. */
