@@ -39,6 +39,7 @@ import picocli.CommandLine.ScopeType;
         footer = {
             "  test       Runs every check and test.",
             "  bench      Measures ingest and queries beside other stores.",
+            "  speed-up   Makes a cache of classes, with which the server starts sooner.",
             "  package    Builds the server archive and the plugin for a stock Trino.",
             "  format     Formats the sources."
         },

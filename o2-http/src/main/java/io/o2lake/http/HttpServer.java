@@ -70,7 +70,8 @@ public final class HttpServer implements AutoCloseable {
                         new AdaptiveRecvByteBufAllocator(1024, 16 << 10, MAX_READ_BYTES))
                 .requestTimeout(RECEIVE_TIMEOUT)
                 .idleTimeout(IDLE_TIMEOUT)
-                .gracefulShutdownTimeout(Duration.ofMillis(100), Duration.ofSeconds(10))
+                // Senders that retry would never leave it quiet for longer, and 0 would not wait for answers under way.
+                .gracefulShutdownTimeout(Duration.ofMillis(1), Duration.ofSeconds(10))
                 .disableServerHeader()
                 .errorHandler(new JsonErrors())
                 .route()

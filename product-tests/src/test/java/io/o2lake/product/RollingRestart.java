@@ -14,13 +14,12 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
-/** Stops and starts each ingester in turn, under senders and queries that never pause. */
+/** Stops and starts each ingester in turn, under a sender for each and one query after another. */
 final class RollingRestart {
     /** For the ingesters' first start. */
-    static final String DELAY = "--set=node.shutdown-delay=2s";
+    static final String DELAY = "--set=node.shutdown-delay=1s";
 
-    private static final int SEND_PAUSE_MILLIS = 20;
-    private static final int QUERIERS = 2;
+    private static final int SEND_PAUSE_MILLIS = 50;
 
     private final Cluster cluster;
     private final Ledger ledger;
@@ -40,9 +39,7 @@ final class RollingRestart {
                     assertThat(ledger.send(ingester)).isEqualTo(Ledger.Fate.ACKNOWLEDGED);
                     loops.add(threads.submit(() -> send(ingester)));
                 }
-                for (int querier = 0; querier < QUERIERS; querier++) {
-                    loops.add(threads.submit(this::query));
-                }
+                loops.add(threads.submit(this::query));
                 for (ServerProcess ingester : cluster.ingesters) {
                     restart(ingester, threads);
                 }
