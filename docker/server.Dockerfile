@@ -2,6 +2,7 @@
 FROM eclipse-temurin:25-jdk
 
 ADD o2-server.tar /opt/
+RUN /opt/o2-server/bin/o2 speed-up
 RUN useradd --uid 10001 --user-group --no-create-home --home-dir /var/lib/o2 o2 \
     && install -d -o o2 -g o2 /var/lib/o2
 
