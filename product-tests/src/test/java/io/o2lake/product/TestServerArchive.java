@@ -29,6 +29,7 @@ final class TestServerArchive {
     private final Map<String, String> environment = new HashMap<>();
     private Path folder;
     private Path home;
+    private Path log;
     private Process server;
 
     @BeforeAll
@@ -69,7 +70,8 @@ final class TestServerArchive {
                         .waitFor())
                 .isZero();
         home = folder.resolve("Ann's servers/o2-server");
-        Path log = folder.resolve("server.log");
+        run("echo stale > lib/classes.jsa && chmod -R a-w bin etc lib");
+        log = folder.resolve("server.log");
         server = shell("exec " + readme("Start")).redirectOutput(log.toFile()).start();
         Await.until("it is ready", () -> {
             assertThat(server.isAlive()).as(Files.readString(log)).isTrue();
@@ -79,10 +81,11 @@ final class TestServerArchive {
     }
 
     @AfterAll
-    void stop() throws InterruptedException {
+    void stop() throws Exception {
         if (server != null) {
             server.destroy();
             assertThat(server.waitFor()).isZero();
+            run("chmod -R u+w .");
         }
     }
 
@@ -130,6 +133,12 @@ final class TestServerArchive {
         assertThat(run("cd / && \"$OLDPWD/bin/o2\" ready --data-dir \"$OLDPWD/data\""))
                 .isEmpty();
         assertThat(run("! bin/o2 test")).isEqualTo("o2: This command works only in a checkout of the sources.\n");
+    }
+
+    @Test
+    void testAnUnusableCacheOfClassesIsPassedOverInSilence() throws Exception {
+        assertThat(Files.readString(log)).doesNotContain("[cds", "[aot");
+        assertThat(run("! ./o2 speed-up")).hasLineCount(1).contains("classes.jsa cannot be written");
     }
 
     @Test
