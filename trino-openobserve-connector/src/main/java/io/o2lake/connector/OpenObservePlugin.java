@@ -38,8 +38,7 @@ public final class OpenObservePlugin implements Plugin {
 
     private record Host(Lake lake, FreshRows freshRows, Rights rights, UnaryOperator<String> statements) {}
 
-    // Trino tells a plugin only a query's id.
-    private static final UnaryOperator<String> UNKNOWN_STATEMENTS = _ -> "";
+    
 
     private final Optional<Host> host;
 
@@ -50,7 +49,7 @@ public final class OpenObservePlugin implements Plugin {
 
     /** Shows every stream, and leaves it to the engine's access control who may read them. */
     public OpenObservePlugin(Lake lake, FreshRows freshRows) {
-        this(lake, freshRows, (_, user) -> Principal.root(user), UNKNOWN_STATEMENTS);
+        this(lake, freshRows, (_, user) -> Principal.root(user), OpenObservePlugin::unknownStatement);
     }
 
     /** In a process that has a lake open, which a catalog without settings shows. The rights hold for other lakes too.
@@ -79,7 +78,7 @@ public final class OpenObservePlugin implements Plugin {
     private Connector connect(String catalog, Map<String, String> config, ConnectorContext context) {
         Optional<Function<String, Principal>> hosted =
                 host.map(own -> user -> own.rights().of(catalog, user));
-        UnaryOperator<String> statements = host.map(Host::statements).orElse(UNKNOWN_STATEMENTS);
+        UnaryOperator<String> statements = host.map(Host::statements).orElse(OpenObservePlugin::unknownStatement);
         if (host.isPresent() && config.isEmpty()) {
             return new LakeConnector(
                     catalog,
@@ -112,5 +111,10 @@ public final class OpenObservePlugin implements Plugin {
         Set<Class<?>> functions =
                 Set.of(TextFunctions.class, TimeFunctions.class, JsonFunctions.class, ApproxTopK.class);
         return host.isPresent() ? functions : Sets.union(functions, Set.of(ShortForms.class));
+    }
+
+    /** Trino tells a plugin only a query's id. */
+    private static String unknownStatement(String queryId) {
+        return "";
     }
 }

@@ -1,4 +1,7 @@
 package io.o2lake.format.record;
+
+import static io.airlift.slice.Slices.utf8Slice;
+
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceOutput;
@@ -11,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import static io.airlift.slice.Slices.utf8Slice;
 
 /**
  * Gives the attributes of spans their columns' names. A request repeats few lists of keys, so all that follows from a
@@ -68,7 +70,8 @@ final class AttributeLayouts {
     }
 
     private void keep(Layout layout) {
-        keptBytes += 2L * layout.keys().length() + (long) ENTRY_BYTES * (layout.names().size() + 1);
+        keptBytes += 2L * layout.keys().length()
+                + (long) ENTRY_BYTES * (layout.names().size() + 1);
         if (keptBytes > MAX_KEPT_BYTES) {
             known.clear();
             keptBytes = 0;

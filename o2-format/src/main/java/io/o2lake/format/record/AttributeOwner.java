@@ -1,4 +1,5 @@
 package io.o2lake.format.record;
+
 import java.util.Locale;
 
 /** What an attribute of a stored span describes, which decides the name of its column. */

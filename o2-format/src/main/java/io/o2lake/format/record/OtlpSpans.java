@@ -1,21 +1,23 @@
 package io.o2lake.format.record;
-import org.jspecify.annotations.Nullable;
+
+import static io.airlift.slice.Slices.utf8Slice;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.o2lake.format.column.OwnColumns;
+import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceRequest;
+import io.opentelemetry.proto.trace.v1.ScopeSpans;
+import io.opentelemetry.proto.trace.v1.Span;
+import io.opentelemetry.proto.trace.v1.Status;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import static io.airlift.slice.Slices.utf8Slice;
-import static java.util.Objects.requireNonNull;
-import io.opentelemetry.proto.trace.v1.Span;
-import io.opentelemetry.proto.trace.v1.Status;
-import io.opentelemetry.proto.trace.v1.ScopeSpans;
-import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceRequest;
+import org.jspecify.annotations.Nullable;
 
 /** Reads an OTLP export request for traces. */
 public final class OtlpSpans {
@@ -25,13 +27,14 @@ public final class OtlpSpans {
     private static final OtlpCommon.Signal TRACES = OtlpCommon.Signal.of(ExportTraceServiceRequest.getDescriptor());
     private static final MessageShape SPAN = MessageShape.of(Span.getDescriptor());
     private static final MessageShape STATUS = MessageShape.of(Status.getDescriptor());
-    private static final Map<String, Slice> NAMES = Maps.toMap(
-            Sets.union(SpanColumns.TYPES.keySet(), Set.of(OwnColumns.TIMESTAMP)), Slices::utf8Slice);
+    private static final Map<String, Slice> NAMES =
+            Maps.toMap(Sets.union(SpanColumns.TYPES.keySet(), Set.of(OwnColumns.TIMESTAMP)), Slices::utf8Slice);
     private static final Slice SERVICE_KEY = utf8Slice("service.name");
     private static final Slice CHILD_OF = utf8Slice("ChildOf");
     private static final List<Slice> STATUSES = List.of(utf8Slice("UNSET"), utf8Slice("OK"), utf8Slice("ERROR"));
-    private static final List<Slice> KINDS =
-            IntStream.rangeClosed(0, 5).mapToObj(kind -> utf8Slice(Integer.toString(kind))).toList();
+    private static final List<Slice> KINDS = IntStream.rangeClosed(0, 5)
+            .mapToObj(kind -> utf8Slice(Integer.toString(kind)))
+            .toList();
     // A scope's name and version come before its attributes.
     private static final int SCOPE_FIELDS = 2;
 
@@ -187,7 +190,8 @@ public final class OtlpSpans {
             digits |= digit ^ '0';
         }
         if (id.length() > 0 && (id.length() != 2 * bytes || !hex)) {
-            throw new BadRecordException("its %s is not %s bytes, or in JSON %s hex digits".formatted(what, bytes, 2 * bytes));
+            throw new BadRecordException(
+                    "its %s is not %s bytes, or in JSON %s hex digits".formatted(what, bytes, 2 * bytes));
         }
         return digits != 0;
     }

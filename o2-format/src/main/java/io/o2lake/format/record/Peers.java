@@ -1,8 +1,11 @@
 package io.o2lake.format.record;
+
+import static io.airlift.slice.Slices.utf8Slice;
+
 import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
-import java.net.URL;
+import io.opentelemetry.proto.trace.v1.Span;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -10,8 +13,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static io.airlift.slice.Slices.utf8Slice;
-import io.opentelemetry.proto.trace.v1.Span;
 
 /** Tells from a span's attributes, by OpenTelemetry's conventions old and new, what is at the other end of its call. */
 @SuppressWarnings("EnumOrdinal")
@@ -85,7 +86,12 @@ final class Peers {
             // Redis numbers its databases, and a number names nothing on a map.
             boolean numbered = JsonMessageReader.plainInteger(text(Clue.DATABASE_NAME, span)) >= 0;
             return new Peer(
-                    first(span, Clue.SERVICE, numbered ? Clue.HOST : Clue.DATABASE_NAME, Clue.HOST, Clue.DATABASE_SYSTEM),
+                    first(
+                            span,
+                            Clue.SERVICE,
+                            numbered ? Clue.HOST : Clue.DATABASE_NAME,
+                            Clue.HOST,
+                            Clue.DATABASE_SYSTEM),
                     DATABASE,
                     text(Clue.DATABASE_SYSTEM, span));
         }
@@ -103,7 +109,8 @@ final class Peers {
             }
             name = utf8Slice(url.group(1));
         }
-        return new Peer(name, EXTERNAL, first(span, Clue.HTTP_METHOD, Clue.URL).length() > 0 ? HTTP : Slices.EMPTY_SLICE);
+        return new Peer(
+                name, EXTERNAL, first(span, Clue.HTTP_METHOD, Clue.URL).length() > 0 ? HTTP : Slices.EMPTY_SLICE);
     }
 
     private Slice first(Attributes span, Clue... clues) {

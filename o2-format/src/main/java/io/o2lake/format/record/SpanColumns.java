@@ -1,4 +1,5 @@
 package io.o2lake.format.record;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.o2lake.format.column.ColumnType;
@@ -49,7 +50,8 @@ public final class SpanColumns {
             .put(DURATION_MICROS, ColumnType.BIGINT)
             .putAll(all(ColumnType.WIDE_BIGINT, START_NANOS, END_NANOS))
             .putAll(all(ColumnType.BIGINT, STATUS_CODE, FLAGS, ARRIVAL_MICROS))
-            .putAll(all(ColumnType.VARCHAR, STATUS_MESSAGE, TRACE_STATE, EVENTS, LINKS, PARENT_TRACE_ID, REFERENCE_TYPE))
+            .putAll(all(
+                    ColumnType.VARCHAR, STATUS_MESSAGE, TRACE_STATE, EVENTS, LINKS, PARENT_TRACE_ID, REFERENCE_TYPE))
             .putAll(all(ColumnType.VARCHAR, PEER_NAME, PEER_TYPE, PEER_SYSTEM))
             .putAll(all(ColumnType.VARCHAR, SCOPE_NAME, SCOPE_VERSION, SCOPE_SCHEMA_URL, RESOURCE_SCHEMA_URL))
             .putAll(all(ColumnType.BIGINT, DROPPED_ATTRIBUTES, DROPPED_EVENTS, DROPPED_LINKS))

@@ -1,12 +1,14 @@
 package io.o2lake.format.record;
+
+import static io.airlift.slice.Slices.utf8Slice;
+
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
+import io.opentelemetry.proto.trace.v1.Span;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static io.airlift.slice.Slices.utf8Slice;
-import io.opentelemetry.proto.trace.v1.Span;
 
 /** Reads a span's events or its links into a JSON array, in which each one's attributes are members beside its own. */
 public final class SpanLists {
@@ -45,7 +47,10 @@ public final class SpanLists {
     /** The member that an attribute becomes. */
     public static Slice member(Slice key) {
         return needsEscape(key)
-                ? new DynamicSliceOutput(64).appendBytes(ESCAPE_BYTES).appendBytes(key).slice()
+                ? new DynamicSliceOutput(64)
+                        .appendBytes(ESCAPE_BYTES)
+                        .appendBytes(key)
+                        .slice()
                 : key;
     }
 

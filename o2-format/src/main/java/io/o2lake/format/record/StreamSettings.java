@@ -1,11 +1,11 @@
 package io.o2lake.format.record;
-import com.google.common.collect.Sets;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.column.OwnColumns;
 import io.o2lake.format.partition.PartitionKey;

@@ -1,14 +1,16 @@
 package io.o2lake.format.sidecar;
+
+import static io.airlift.slice.Slices.utf8Slice;
+
 import io.airlift.slice.Slice;
 import io.o2lake.format.BufferedRanges;
 import io.o2lake.format.RangeReader;
 import io.o2lake.format.UnreadableDataException;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.Collection;
 import org.apache.lucene.store.ByteArrayDataInput;
 import org.jspecify.annotations.Nullable;
-import static io.airlift.slice.Slices.utf8Slice;
-import java.util.BitSet;
 
 /**
  * An index from trace ids to the <em>slots</em> that hold them, where a slot stands for a row group of some file. It is
@@ -57,7 +59,8 @@ public record TraceIndex(long pages, int slack, int slots) {
 
     /** Every slot that holds one of the ids, and rarely one more. */
     public BitSet slotsWithAny(Collection<String> ids, RangeReader stored) throws IOException {
-        long[] hashes = ids.stream().mapToLong(id -> hash(utf8Slice(id))).sorted().toArray();
+        long[] hashes =
+                ids.stream().mapToLong(id -> hash(utf8Slice(id))).sorted().toArray();
         boolean dense = hashes.length > MAX_SEPARATE_READS && bytes() / hashes.length < WINDOW_BYTES;
         RangeReader source = dense ? new BufferedRanges(stored, WINDOW_BYTES) : stored;
         BitSet found = new BitSet();

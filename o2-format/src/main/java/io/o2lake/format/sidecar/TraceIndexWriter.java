@@ -1,4 +1,7 @@
 package io.o2lake.format.sidecar;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceOutput;
@@ -6,15 +9,14 @@ import io.airlift.slice.Slices;
 import io.trino.spi.block.Block;
 import io.trino.spi.type.VarcharType;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongIterator;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import static com.google.common.base.Preconditions.checkArgument;
-import it.unimi.dsi.fastutil.longs.LongSet;
-import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
-import it.unimi.dsi.fastutil.longs.LongIterator;
 import org.apache.lucene.store.ByteArrayDataOutput;
 
 /** Writes a {@link TraceIndex} from the ids of some row groups and the entries of older indexes. */

@@ -1,4 +1,10 @@
 package io.o2lake.format.record;
+
+import static io.o2lake.format.record.Bodies.attribute;
+import static java.util.Map.entry;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Splitter;
@@ -6,8 +12,13 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Bytes;
 import com.google.protobuf.ByteString;
+import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceRequest;
 import io.opentelemetry.proto.common.v1.KeyValue;
 import io.opentelemetry.proto.resource.v1.Resource;
+import io.opentelemetry.proto.trace.v1.ResourceSpans;
+import io.opentelemetry.proto.trace.v1.ScopeSpans;
+import io.opentelemetry.proto.trace.v1.Span;
+import io.opentelemetry.proto.trace.v1.Status;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,15 +30,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.opentelemetry.proto.trace.v1.Span;
-import io.opentelemetry.proto.trace.v1.Status;
-import io.opentelemetry.proto.trace.v1.ScopeSpans;
-import io.opentelemetry.proto.trace.v1.ResourceSpans;
-import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceRequest;
-import static io.o2lake.format.record.Bodies.attribute;
-import static java.util.Map.entry;
 
 final class TestOtlpSpans {
     private static final String TRACE = "00a1b2c3d4e5f60718293a4b5c6d7e8f";
@@ -112,51 +114,58 @@ final class TestOtlpSpans {
         Map<String, Object> row = read(resource).onlyRow();
 
         assertThat(row)
-                .isEqualTo(Map.ofEntries(
-                        entry("_timestamp", Bodies.MICROS),
-                        entry("_o2_ingest_ts", Delivered.ARRIVAL_MICROS),
-                        entry("trace_id", TRACE),
-                        entry("span_id", SPAN),
-                        entry("reference_parent_span_id", "0000000000000001"),
-                        entry("reference_parent_trace_id", TRACE),
-                        entry("reference_ref_type", "ChildOf"),
-                        entry("trace_state", "a=b"),
-                        entry("flags", 0x301L),
-                        entry("service_name", "till"),
-                        entry("operation_name", "pay"),
-                        entry("span_kind", "3"),
-                        entry("start_time", Bodies.NANOS),
-                        entry("end_time", Bodies.NANOS + 2_500),
-                        entry("duration", 2L),
-                        entry("dropped_attributes_count", 1L),
-                        entry("dropped_events_count", 2L),
-                        entry("dropped_links_count", 3L),
-                        entry("span_status", "ERROR"),
-                        entry("status_code", 2L),
-                        entry("status_message", "refused"),
-                        entry(
-                                "events",
-                                json("[{'name':'retry \\'1\\'','_timestamp':7,'wait.s':0.5,'droppedAttributesCount':4},{'name':'','_timestamp':0}]")),
-                        entry(
-                                "links",
-                                json("[{'context':{'traceId':'%s','spanId':'%s','traceFlags':1,'traceState':'c=d'},'why':[1,true],'droppedAttributesCount':0}]".formatted(TRACE, SPAN))),
-                        entry("resource_schema_url", "r/1"),
-                        entry("resource_dropped_attributes_count", 5L),
-                        entry("instrumentation_library_name", "lib"),
-                        entry("instrumentation_library_version", "1.0"),
-                        entry("instrumentation_library_schema_url", "s/1"),
-                        entry("instrumentation_library_dropped_attributes_count", 6L),
-                        entry("infer_service_name", "bank"),
-                        entry("infer_service_type", "external"),
-                        entry("service_host_name", "h1"),
-                        entry("scope_on", true),
-                        entry("http_response_status_code", 503L),
-                        entry("server_address", "bank"),
-                        entry(
-                                "attribute_keys",
-                                json("{'resource':{'service_host_name':'host.name'},'scope':{'scope_on':'on'},"
-                                        + "'span':{'http_response_status_code':'http.response.status_code','server_address':'server.address'}}"))));
-        assertThat(SpanColumns.TYPES.keySet()).filteredOn(column -> !row.containsKey(column)).containsExactly("infer_service_system");
+                .isEqualTo(
+                        Map.ofEntries(
+                                entry("_timestamp", Bodies.MICROS),
+                                entry("_o2_ingest_ts", Delivered.ARRIVAL_MICROS),
+                                entry("trace_id", TRACE),
+                                entry("span_id", SPAN),
+                                entry("reference_parent_span_id", "0000000000000001"),
+                                entry("reference_parent_trace_id", TRACE),
+                                entry("reference_ref_type", "ChildOf"),
+                                entry("trace_state", "a=b"),
+                                entry("flags", 0x301L),
+                                entry("service_name", "till"),
+                                entry("operation_name", "pay"),
+                                entry("span_kind", "3"),
+                                entry("start_time", Bodies.NANOS),
+                                entry("end_time", Bodies.NANOS + 2_500),
+                                entry("duration", 2L),
+                                entry("dropped_attributes_count", 1L),
+                                entry("dropped_events_count", 2L),
+                                entry("dropped_links_count", 3L),
+                                entry("span_status", "ERROR"),
+                                entry("status_code", 2L),
+                                entry("status_message", "refused"),
+                                entry(
+                                        "events",
+                                        json(
+                                                "[{'name':'retry \\'1\\'','_timestamp':7,'wait.s':0.5,'droppedAttributesCount':4},{'name':'','_timestamp':0}]")),
+                                entry(
+                                        "links",
+                                        json(
+                                                "[{'context':{'traceId':'%s','spanId':'%s','traceFlags':1,'traceState':'c=d'},'why':[1,true],'droppedAttributesCount':0}]"
+                                                        .formatted(TRACE, SPAN))),
+                                entry("resource_schema_url", "r/1"),
+                                entry("resource_dropped_attributes_count", 5L),
+                                entry("instrumentation_library_name", "lib"),
+                                entry("instrumentation_library_version", "1.0"),
+                                entry("instrumentation_library_schema_url", "s/1"),
+                                entry("instrumentation_library_dropped_attributes_count", 6L),
+                                entry("infer_service_name", "bank"),
+                                entry("infer_service_type", "external"),
+                                entry("service_host_name", "h1"),
+                                entry("scope_on", true),
+                                entry("http_response_status_code", 503L),
+                                entry("server_address", "bank"),
+                                entry(
+                                        "attribute_keys",
+                                        json(
+                                                "{'resource':{'service_host_name':'host.name'},'scope':{'scope_on':'on'},"
+                                                        + "'span':{'http_response_status_code':'http.response.status_code','server_address':'server.address'}}"))));
+        assertThat(SpanColumns.TYPES.keySet())
+                .filteredOn(column -> !row.containsKey(column))
+                .containsExactly("infer_service_system");
     }
 
     @Test
@@ -164,15 +173,15 @@ final class TestOtlpSpans {
         Map<String, Object> row = read(resource(
                         ImmutableMap.of("name", "r1", "host.name", "r2", "host_name", "r3"),
                         span(
-                                attribute("service.host.name", "a"),
-                                attribute("service.name", "b"),
-                                attribute("reference_parent_span_id", "c"),
-                                attribute("attr_duration", "d"),
-                                attribute("Duration", "e"),
-                                attribute("_timestamp", Bodies.MICROS),
-                                attribute("time", "f"),
-                                attribute("map", ImmutableMap.of("in.side", 1L)),
-                                attribute("map.in.side", 2L))
+                                        attribute("service.host.name", "a"),
+                                        attribute("service.name", "b"),
+                                        attribute("reference_parent_span_id", "c"),
+                                        attribute("attr_duration", "d"),
+                                        attribute("Duration", "e"),
+                                        attribute("_timestamp", Bodies.MICROS),
+                                        attribute("time", "f"),
+                                        attribute("map", ImmutableMap.of("in.side", 1L)),
+                                        attribute("map.in.side", 2L))
                                 .setStartTimeUnixNano(Bodies.NANOS + 1000)))
                 .onlyRow();
 
@@ -250,9 +259,17 @@ final class TestOtlpSpans {
         keys.forEach(key -> event.addAttributes(attribute(key, 1L)));
 
         assertThat(read(resource(Map.of(), span().addEvents(event))).column("events"))
-                .containsExactly(json(
-                        "[{'name':'e','_timestamp':0,'attr_name':1,'attr_attr_name':1,'attr__timestamp':1,'attr_other':1,'attr_':1}]"));
-        assertThat(Stream.of("name", "_timestamp", "attr_name", "attr_attr_name", "attr__timestamp", "attr_other", "attr_")
+                .containsExactly(
+                        json(
+                                "[{'name':'e','_timestamp':0,'attr_name':1,'attr_attr_name':1,'attr__timestamp':1,'attr_other':1,'attr_':1}]"));
+        assertThat(Stream.of(
+                                "name",
+                                "_timestamp",
+                                "attr_name",
+                                "attr_attr_name",
+                                "attr__timestamp",
+                                "attr_other",
+                                "attr_")
                         .flatMap(member -> SpanLists.sentKey(member).stream()))
                 .isEqualTo(keys);
     }
@@ -317,9 +334,7 @@ final class TestOtlpSpans {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
                     3 | db.system.name=postgresql db.namespace=orders server.address=pg | orders database postgresql
                     3 | db.system=redis db.name=0 net.peer.name=cache                   | cache database redis
                     3 | db.system=sqlite                                                | sqlite database sqlite
@@ -335,11 +350,15 @@ final class TestOtlpSpans {
                     """)
     void infersThePeer(int kind, String attributes, String expected) {
         Span.Builder span = span().setKindValue(kind);
-        Splitter.on(' ').withKeyValueSeparator('=').split(attributes).forEach((key, value) -> span.addAttributes(attribute(key, value)));
+        Splitter.on(' ')
+                .withKeyValueSeparator('=')
+                .split(attributes)
+                .forEach((key, value) -> span.addAttributes(attribute(key, value)));
 
         Map<String, Object> row = read(resource(Map.of(), span)).onlyRow();
 
-        assertThat(row.get("infer_service_name") + " " + row.get("infer_service_type") + " " + row.get("infer_service_system"))
+        assertThat(row.get("infer_service_name") + " " + row.get("infer_service_type") + " "
+                        + row.get("infer_service_system"))
                 .isEqualTo(expected);
     }
 }

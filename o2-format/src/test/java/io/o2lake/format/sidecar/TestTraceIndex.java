@@ -1,4 +1,8 @@
 package io.o2lake.format.sidecar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceOutput;
 import io.airlift.slice.Slices;
@@ -15,8 +19,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 final class TestTraceIndex {
     private static final class Stored implements RangeReader {
@@ -94,7 +96,9 @@ final class TestTraceIndex {
         assertThat(index.slots("7-7")).containsExactly(7);
         assertThat(index.bytes.length).isLessThan(300_000 * 9 / 2);
         assertThat(index.readBytes).isLessThanOrEqualTo(5L * TraceIndex.PAGE_BYTES);
-        assertThat(index.slots(IntStream.range(0, 100).mapToObj(slot -> slot + "-1").toArray(String[]::new))).hasSize(100);
+        assertThat(index.slots(
+                        IntStream.range(0, 100).mapToObj(slot -> slot + "-1").toArray(String[]::new)))
+                .hasSize(100);
         assertThat(index.reads).isLessThanOrEqualTo(3);
     }
 
@@ -124,10 +128,14 @@ final class TestTraceIndex {
         Stored index = index(1, 1);
         index.bytes[0]++;
         assertThatThrownBy(() -> index.slots("all"))
-                .isInstanceOfSatisfying(IOException.class, e -> assertThat(UnreadableDataException.showsDamage(e)).isTrue());
+                .isInstanceOfSatisfying(
+                        IOException.class,
+                        e -> assertThat(UnreadableDataException.showsDamage(e)).isTrue());
 
         SliceOutput resealed = Slices.wrappedBuffer(index.bytes).getOutput();
-        Checksums.append(resealed, Slices.wrappedBuffer(index.bytes, 0, TraceIndex.PAGE_BYTES - 4).copy());
+        Checksums.append(
+                resealed,
+                Slices.wrappedBuffer(index.bytes, 0, TraceIndex.PAGE_BYTES - 4).copy());
         assertThatThrownBy(() -> index.slots("all")).hasMessageContaining("upgrade");
     }
 }
