@@ -39,6 +39,11 @@
             <artifactId>trino-client</artifactId>
         </dependency>
         <dependency>
+            <groupId>com.github.jsqlparser</groupId>
+            <artifactId>jsqlparser</artifactId>
+            <version>5.4</version>
+        </dependency>
+        <dependency>
             <groupId>io.trino</groupId>
             <artifactId>trino-parser</artifactId>
         </dependency>

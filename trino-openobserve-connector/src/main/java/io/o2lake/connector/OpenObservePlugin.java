@@ -38,8 +38,6 @@ public final class OpenObservePlugin implements Plugin {
 
     private record Host(Lake lake, FreshRows freshRows, Rights rights, UnaryOperator<String> statements) {}
 
-    
-
     private final Optional<Host> host;
 
     /** As a stock Trino loads it: each catalog's file names a lake, and that lake's accounts say who may do what. */

@@ -1,10 +1,4 @@
 package io.o2lake.cli.server;
-import io.o2lake.gateway.prometheus.PrometheusRoutes;
-import io.o2lake.gateway.prometheus.Sources;
-import io.o2lake.gateway.jaeger.JaegerRoutes;
-import io.o2lake.gateway.sql.SqlClient;
-import io.o2lake.gateway.traces.TraceRoutes;
-import java.security.KeyStore;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.o2lake.catalog.Authenticator;
@@ -19,7 +13,13 @@ import io.o2lake.cli.Settings;
 import io.o2lake.compactor.Compactor;
 import io.o2lake.gateway.access.AccountRoutes;
 import io.o2lake.gateway.access.OrganizationRoutes;
+import io.o2lake.gateway.jaeger.JaegerRoutes;
+import io.o2lake.gateway.prometheus.PrometheusRoutes;
+import io.o2lake.gateway.prometheus.Sources;
+import io.o2lake.gateway.search.SearchRoutes;
+import io.o2lake.gateway.sql.SqlClient;
 import io.o2lake.gateway.streams.StreamRoutes;
+import io.o2lake.gateway.traces.TraceRoutes;
 import io.o2lake.host.OtherCatalogs;
 import io.o2lake.host.ServedCertificate;
 import io.o2lake.host.TrinoHost;
@@ -40,6 +40,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
+import java.security.KeyStore;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Deque;
@@ -119,8 +120,9 @@ final class Node {
                     StreamRoutes.register(routes, lake);
 
                     AccountRoutes.register(routes, lake.catalog(), directory);
-TraceRoutes.register(routes, lake.catalog().streams(), sql);
-JaegerRoutes.register(routes, lake.catalog().streams(), sql);
+                    SearchRoutes.register(routes, lake.catalog().streams(), sql);
+                    TraceRoutes.register(routes, lake.catalog().streams(), sql);
+                    JaegerRoutes.register(routes, lake.catalog().streams(), sql);
                     if (role.runsTrino()) {
                         CacheMetrics.register(routes.metrics(), lake.caches());
                         PrometheusRoutes.register(routes, settings.promql(), Sources.of(lake, freshRows));
@@ -146,7 +148,8 @@ JaegerRoutes.register(routes, lake.catalog().streams(), sql);
                     freshRows,
                     authenticator));
         }
-        String trinoUrl = trino.map(own -> role == Role.WORKER ? own.internalUri().toString() : sqlUrl)
+        String trinoUrl = trino.map(
+                        own -> role == Role.WORKER ? own.internalUri().toString() : sqlUrl)
                 .orElse("");
         keep(new Membership(
                 lake,
@@ -158,9 +161,9 @@ JaegerRoutes.register(routes, lake.catalog().streams(), sql);
         server.announce(folder);
         started.push(() -> Files.deleteIfExists(folder.localServer()));
         trino.ifPresent(own -> certificate.ifPresent(served -> followRenewals("sql-certificate", served, renewed -> {
-    own.serve(renewed);
-    pin(lake, sqlUrl, renewed);
-})));
+            own.serve(renewed);
+            pin(lake, sqlUrl, renewed);
+        })));
         httpKey.ifPresent(served -> followRenewals("http-certificate", served, renewed -> {
             String fingerprint = PinnedCertificates.fingerprint(renewed.getCertificate());
             server.withHttpFingerprint(fingerprint).announce(folder);

@@ -15,8 +15,8 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Reads the spellings of a point in time that logs use, as epoch microseconds. */
-final class EventTime {
-    static final long UNREADABLE = Long.MIN_VALUE;
+public final class EventTime {
+    public static final long UNREADABLE = Long.MIN_VALUE;
 
     // An epoch number above one year's worth of a unit is in that unit.
     private static final long YEAR_MILLIS = 31_536_000_000L;
@@ -49,6 +49,11 @@ final class EventTime {
             return 0;
         }
         return value > YEAR_MILLIS ? 3 : 6;
+    }
+
+    public static long parse(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        return parse(bytes, 0, bytes.length);
     }
 
     static long parse(byte[] bytes, int start, int end) {

@@ -1,8 +1,18 @@
 package io.o2lake.gateway.sql;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Lists;
+import io.trino.client.ClientStandardTypes;
+import io.trino.client.Column;
+import io.trino.client.Row;
+import io.trino.client.RowField;
 import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
@@ -10,15 +20,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.trino.client.Column;
-import io.trino.client.Row;
-import io.trino.client.RowField;
-import io.trino.client.ClientStandardTypes;
-import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import com.fasterxml.jackson.databind.node.LongNode;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.time.ZonedDateTime;
 
 /** Turns the rows of Trino's client into JSON. */
 final class JsonRows {
@@ -56,7 +57,14 @@ final class JsonRows {
             case null -> NullNode.getInstance();
             case String text -> TextNode.valueOf(text);
             case Long number -> LongNode.valueOf(number);
-            case List<?> list -> JSON.createArrayNode().addAll(list.stream().map(JsonRows::node).toList());
+            case List<?> list ->
+                JSON.createArrayNode().addAll(list.stream().map(JsonRows::node).toList());
+            case Row fields
+            when fields.getFields().stream().allMatch(field -> field.getName().isPresent()) -> {
+                ObjectNode object = JSON.createObjectNode();
+                fields.getFields().forEach(field -> object.set(field.getName().orElseThrow(), node(field.getValue())));
+                yield object;
+            }
             case Row fields -> node(Lists.transform(fields.getFields(), RowField::getValue));
             case Map<?, ?> map -> {
                 ObjectNode object = JSON.createObjectNode();

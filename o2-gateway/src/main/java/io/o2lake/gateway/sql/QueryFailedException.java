@@ -1,9 +1,11 @@
 package io.o2lake.gateway.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
 import com.linecorp.armeria.common.HttpStatus;
 import io.o2lake.http.ApiException;
-import java.io.IOException;
-import static java.util.Objects.requireNonNullElse;
 import io.trino.client.QueryError;
+import java.io.IOException;
 
 /** Trino's own verdict on a query. Any other {@link IOException} of a query says that Trino could not be asked. */
 public final class QueryFailedException extends IOException {
@@ -16,6 +18,11 @@ public final class QueryFailedException extends IOException {
         super(error.getMessage());
         this.errorName = error.getErrorName();
         this.errorType = error.getErrorType();
+    }
+
+    /** Trino's name for the fault. */
+    public String errorName() {
+        return errorName;
     }
 
     /** The answer to an HTTP call that needed the query. */

@@ -1,5 +1,18 @@
 package io.o2lake.gateway.sql;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Verify.verify;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Splitter;
+import com.google.common.base.VerifyException;
+import com.google.errorprone.annotations.CompileTimeConstant;
+import io.trino.sql.ExpressionFormatter;
+import io.trino.sql.parser.ParsingException;
+import io.trino.sql.parser.SqlParser;
+import io.trino.sql.tree.Expression;
+import io.trino.sql.tree.Parameter;
+import io.trino.sql.util.AstUtils;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -8,23 +21,14 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.stream.Collectors.joining;
-import io.trino.sql.parser.SqlParser;
-import io.trino.sql.parser.ParsingException;
-import io.trino.sql.tree.Expression;
-import io.trino.sql.tree.Parameter;
-import io.trino.sql.util.AstUtils;
-import io.trino.sql.ExpressionFormatter;
-import com.google.errorprone.annotations.CompileTimeConstant;
-import com.google.common.base.VerifyException;
-import static com.google.common.base.Verify.verify;
+import org.jspecify.annotations.Nullable;
 
 /** A statement or a part of one, whose values stay apart from its text until Trino has parsed it. */
 public final class Sql {
     private static final SqlParser PARSER = new SqlParser();
-    private static final DateTimeFormatter TIMESTAMP =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIMESTAMP = DateTimeFormatter.ofPattern(
+                    "uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
 
     private final String text;
     private final List<String> literals;
@@ -54,11 +58,12 @@ public final class Sql {
     private static Sql argument(Object value) {
         return switch (value) {
             case Sql sql -> sql;
-            case Collection<?> values -> joined(", ", values.stream().map(Sql::argument).toList());
+            case Collection<?> values ->
+                joined(", ", values.stream().map(Sql::argument).toList());
             case String string -> bound(quote(string));
             case Long _, Integer _, Boolean _ -> bound(value.toString());
             case Double number -> bound("DOUBLE '" + number + "'");
-            case Instant time -> bound("TIMESTAMP '" + TIMESTAMP.format(time) + " UTC'");
+            case Instant time -> bound(literal(time).text);
             default -> throw new VerifyException("cannot bind a " + value.getClass());
         };
     }
@@ -71,10 +76,30 @@ public final class Sql {
         return "'" + text.replace("'", "''") + "'";
     }
 
+    /** Quoted in place. Unlike two bound values, two such can be the same expression to a GROUP BY. */
+    public static Sql literal(String text) {
+        return new Sql(quote(text), List.of());
+    }
+
+    public static Sql literal(long number) {
+        return new Sql(Long.toString(number), List.of());
+    }
+
+    public static Sql literal(Instant time) {
+        return new Sql("TIMESTAMP '" + TIMESTAMP.format(time) + " UTC'", List.of());
+    }
+
+    public static Sql list(List<Sql> items) {
+        return joined(", ", items);
+    }
+
     /** A column or table, whatever its name holds. */
     public static Sql name(String... parts) {
         return new Sql(
-                Stream.of(parts).map(part -> '"' + part.replace("\"", "\"\"") + '"').collect(joining(".")), List.of());
+                Stream.of(parts)
+                        .map(part -> '"' + part.replace("\"", "\"\"") + '"')
+                        .collect(joining(".")),
+                List.of());
     }
 
     /**
@@ -90,7 +115,8 @@ public final class Sql {
             throw new IllegalArgumentException("The condition is not an SQL expression: " + e.getMessage(), e);
         }
         checkArgument(
-                AstUtils.preOrder(parsed).noneMatch(Parameter.class::isInstance), "The condition cannot have parameters");
+                AstUtils.preOrder(parsed).noneMatch(Parameter.class::isInstance),
+                "The condition cannot have parameters");
         return new Sql("(" + ExpressionFormatter.formatExpression(parsed) + ")", List.of());
     }
 
@@ -111,6 +137,16 @@ public final class Sql {
     /** How Trino's protocol binds values in one call. */
     String toStatement() {
         return literals.isEmpty() ? text : "EXECUTE IMMEDIATE " + quote(text) + " USING " + String.join(", ", literals);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Sql sql && text.equals(sql.text) && literals.equals(sql.literals);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
     }
 
     @Override

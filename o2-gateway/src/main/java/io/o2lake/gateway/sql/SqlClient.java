@@ -1,4 +1,5 @@
 package io.o2lake.gateway.sql;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
@@ -6,31 +7,34 @@ import com.linecorp.armeria.common.HttpStatus;
 import io.o2lake.catalog.ClusterTokens;
 import io.o2lake.catalog.Nodes;
 import io.o2lake.catalog.PinnedCertificates;
+import io.o2lake.catalog.access.Principal;
 import io.o2lake.http.ApiException;
+import io.trino.client.ClientSession;
+import io.trino.client.QueryError;
+import io.trino.client.StatementClient;
+import io.trino.client.StatementClientFactory;
+import io.trino.client.StatementStats;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.Proxy;
 import java.net.URI;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import io.trino.client.QueryError;
-import io.trino.client.StatementClient;
-import io.trino.client.StatementClientFactory;
-import io.trino.client.ClientSession;
-import okhttp3.OkHttpClient;
 import okhttp3.ConnectionPool;
-import okhttp3.Protocol;
 import okhttp3.Credentials;
-import io.o2lake.catalog.access.Principal;
-import java.time.Duration;
-import java.net.Proxy;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
 
 /**
  * Signs in to a coordinator with a token that names the user, so that Trino checks and records each query as theirs. It
@@ -51,7 +55,21 @@ public final class SqlClient implements AutoCloseable {
      * @param source what Trino's list of queries shows as their client
      * @param cancelled asked about once a second while a query runs
      */
-    public record Session(Principal user, String schema, String source, BooleanSupplier cancelled) {}
+    public record Session(
+            Principal user, String schema, String source, BooleanSupplier cancelled, Map<String, String> properties) {
+        public Session(Principal user, String schema, String source, BooleanSupplier cancelled) {
+            this(user, schema, source, cancelled, Map.of());
+        }
+
+        public Session with(String property, String value) {
+            Map<String, String> changed = new HashMap<>(properties);
+            changed.put(property, value);
+            return new Session(user, schema, source, cancelled, changed);
+        }
+    }
+
+    /** What a query that has ended read. */
+    public record Work(String queryId, long rows, long bytes) {}
 
     private final Nodes nodes;
     private final ClusterTokens tokens;
@@ -83,7 +101,7 @@ public final class SqlClient implements AutoCloseable {
      * Gives each row as an object without its nulls, in which a timestamp with a zone is epoch microseconds. If the
      * consumer throws, the query is cancelled. A query that has begun is never sent again.
      */
-    public void query(Session session, Sql sql, Consumer<ObjectNode> rows) throws IOException {
+    public Work query(Session session, Sql sql, Consumer<ObjectNode> rows) throws IOException {
         // Trino knows only the name, which a passcode shares with its user.
         if (!session.user().mayQuery()) {
             throw new ApiException(HttpStatus.FORBIDDEN, session.user().name() + " may not run queries");
@@ -102,6 +120,9 @@ public final class SqlClient implements AutoCloseable {
             if (error != null) {
                 throw new QueryFailedException(error);
             }
+            StatementStats stats = statement.getStats();
+            return new Work(
+                    statement.finalStatusInfo().getId(), stats.getProcessedRows(), stats.getPhysicalInputBytes());
         }
     }
 
@@ -126,7 +147,10 @@ public final class SqlClient implements AutoCloseable {
                 .newBuilder()
                 .addInterceptor(chain -> chain.proceed(chain.request()
                         .newBuilder()
-                        .header("Authorization", Credentials.basic("node", tokens.issueFor(session.user().name())))
+                        .header(
+                                "Authorization",
+                                Credentials.basic(
+                                        "node", tokens.issueFor(session.user().name())))
                         .build()))
                 .build();
         IOException failure = new IOException("No coordinator is running, and this call needs one");
@@ -136,7 +160,9 @@ public final class SqlClient implements AutoCloseable {
                         signedIn, settings(session, coordinator), sql.toStatement());
             } catch (RuntimeException e) {
                 failure = new IOException(
-                        "The coordinator at %s cannot be reached: %s".formatted(coordinator, Throwables.getRootCause(e)), e);
+                        "The coordinator at %s cannot be reached: %s"
+                                .formatted(coordinator, Throwables.getRootCause(e)),
+                        e);
             }
         }
         throw failure;
@@ -154,6 +180,7 @@ public final class SqlClient implements AutoCloseable {
                 .source(session.source())
                 .catalog(CATALOG)
                 .schema(session.schema())
+                .properties(session.properties())
                 .timeZone(ZoneId.of("UTC"))
                 .locale(Locale.ENGLISH)
                 .compressionDisabled(true)

@@ -1,11 +1,13 @@
 package io.o2lake.gateway.traces;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.primitives.Longs;
 import com.linecorp.armeria.common.QueryParams;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import static com.google.common.base.Preconditions.checkArgument;
-import com.google.common.primitives.Longs;
 
 /** A request's query parameters. An empty one counts as absent, and a bad one is refused by its name. */
 public record Parameters(QueryParams sent) {
@@ -13,9 +15,15 @@ public record Parameters(QueryParams sent) {
         return Optional.ofNullable(sent.get(name)).filter(value -> !value.isBlank());
     }
 
+    public boolean flag(String name) {
+        return choice(name, "false", "true").equals("true");
+    }
+
     /** It is never negative. */
     public long number(String name, long otherwise) {
-        Long number = text(name).isEmpty() ? Long.valueOf(otherwise) : Longs.tryParse(sent.get(name, "").strip());
+        Long number = text(name).isEmpty()
+                ? Long.valueOf(otherwise)
+                : Longs.tryParse(sent.get(name, "").strip());
         checkArgument(number != null && number >= 0, "%s must be a whole number, and not negative", name);
         return number;
     }

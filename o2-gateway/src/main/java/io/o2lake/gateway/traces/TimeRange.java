@@ -1,8 +1,10 @@
 package io.o2lake.gateway.traces;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.o2lake.gateway.sql.Sql;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import static com.google.common.base.Preconditions.checkArgument;
 
 /** From {@code start} up to, but excluding, {@code end}. */
 public record TimeRange(Instant start, Instant end) {
@@ -24,7 +26,7 @@ public record TimeRange(Instant start, Instant end) {
     }
 
     public Sql holdsRow() {
-        return Sql.of("_timestamp >= ? AND _timestamp < ?", start, end);
+        return Sql.of("_timestamp >= ? AND _timestamp < ?", Sql.literal(start), Sql.literal(end));
     }
 
     /** For rows that stand for the minute from their time on. */

@@ -25,6 +25,8 @@ public final class TimeFunctions {
 
     private static final String TIMESTAMP = "timestamp(6) with time zone";
     private static final long MAX_WIDTH_MILLIS = Duration.ofDays(365_000).toMillis();
+    private static final long FIRST_MICROS = -62_135_596_800_000_000L;
+    private static final long LAST_MICROS = 253_402_300_799_999_999L;
     private static final Pattern WIDTH =
             Pattern.compile("(?i)\\s*(\\d{1,9})\\s*(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)\\s*");
     private static final Map<Character, Duration> UNITS = Map.of(
@@ -76,6 +78,20 @@ public final class TimeFunctions {
             @SqlType(StandardTypes.VARCHAR) Slice width,
             @SqlType(StandardTypes.VARCHAR) Slice zone) {
         return floor(histogramBucket(width.toStringUtf8(), zone.toStringUtf8()), time);
+    }
+
+    @ScalarFunction("to_unix_micros")
+    @Description("Microseconds since the epoch")
+    @SqlType(StandardTypes.BIGINT)
+    public static long toUnixMicros(@SqlType(TIMESTAMP) LongTimestampWithTimeZone time) {
+        return TimeFunction.micros(time);
+    }
+
+    @ScalarFunction("from_unix_micros")
+    @Description("The time so many microseconds after the epoch, in UTC, within the years 1 to 9999")
+    @SqlType(TIMESTAMP)
+    public static LongTimestampWithTimeZone fromUnixMicros(@SqlType(StandardTypes.BIGINT) long micros) {
+        return TimeFunction.timestamp(Math.clamp(micros, FIRST_MICROS, LAST_MICROS), TimeZoneKey.UTC_KEY.getKey());
     }
 
     public static TimeBucket bin(long widthMillis, long originMicros) {

@@ -1,0 +1,121 @@
+package io.o2lake.gateway.dialect;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import net.sf.jsqlparser.expression.StringValue;
+import net.sf.jsqlparser.parser.CCJSqlParser;
+import net.sf.jsqlparser.parser.CCJSqlParserConstants;
+import net.sf.jsqlparser.parser.CCJSqlParserTokenManager;
+import net.sf.jsqlparser.parser.ParseException;
+import net.sf.jsqlparser.parser.SimpleCharStream;
+import net.sf.jsqlparser.parser.StringProvider;
+import net.sf.jsqlparser.parser.Token;
+import net.sf.jsqlparser.parser.TokenMgrException;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.Statement;
+import net.sf.jsqlparser.statement.select.Select;
+
+/** Reads one query, and builds the parts of one from a request's names and values. */
+public final class Parser {
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private Parser() {}
+
+    public static Select parse(String sql) {
+        CCJSqlParser parser = new CCJSqlParser(new Tokens(sql));
+        // It backtracks, and a query can be made to take it long.
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        done.orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS).exceptionally(_ -> parser.interrupted = true);
+        try {
+            List<Statement> statements = parser.Statements();
+            checkArgument(
+                    statements.size() == 1 && statements.getFirst() instanceof Select, "The SQL must be one SELECT");
+            return (Select) statements.getFirst();
+        } catch (ParseException e) {
+            checkArgument(!parser.interrupted, "The SQL is too intricate to read in %s s", PATIENCE.toSeconds());
+            throw new IllegalArgumentException("The SQL cannot be read" + place(e), e);
+        } catch (TokenMgrException e) {
+            throw new IllegalArgumentException(
+                    "The SQL has an unclosed quote, or a character that cannot stand there: " + e.getMessage(), e);
+        } finally {
+            done.complete(true);
+        }
+    }
+
+    private static String place(ParseException failure) {
+        Token token = failure.currentToken == null ? null : failure.currentToken.next;
+        if (token == null) {
+            return ": " + failure.getMessage();
+        }
+        return token.kind == CCJSqlParserConstants.EOF
+                ? ": it ends too early"
+                : " from '%s' on, at line %s, column %s".formatted(token.image, token.beginLine, token.beginColumn);
+    }
+
+    /** The library would also end a statement at two blank lines, as some scripts do. */
+    private static final class Tokens extends CCJSqlParserTokenManager {
+        Tokens(String sql) {
+            super(new SimpleCharStream(new StringProvider(sql + " "), 1, 1));
+        }
+
+        @Override
+        public Token getNextToken() {
+            Token token = super.getNextToken();
+            while (token.kind == ST_SEMICOLON && token.image.isBlank()) {
+                token = super.getNextToken();
+            }
+            return token;
+        }
+    }
+
+    /** A name as its writer means it. */
+    static String name(String written) {
+        String quote = written.substring(0, 1);
+        return quote.equals("\"") || quote.equals("`")
+                ? written.substring(1, written.length() - 1).replace(quote + quote, quote)
+                : written.toLowerCase(Locale.ROOT);
+    }
+
+    static String text(StringValue literal) {
+        if (literal.getPrefix() != null) {
+            throw unsupported(literal);
+        }
+        return literal.getValue().replace("''", "'");
+    }
+
+    public static String quoted(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** The library's constructor would split the name at its dots. */
+    public static Column column(String name) {
+        return new Column(List.of(quoted(name)));
+    }
+
+    public static StringValue literal(String text) {
+        return new StringValue().withValue(text.replace("'", "''"));
+    }
+
+    static IllegalArgumentException unsupported(Object node) {
+        return new IllegalArgumentException(
+                "This is not supported: " + Ascii.truncate(node.toString().strip(), 200, "…"));
+    }
+
+    /** The library reads many dialects. A node that prints unlike a copy of its known parts has a clause that would be lost. */
+    static void checkUnderstood(Object node, Object knownParts) {
+        String written = node.toString();
+        String known = knownParts.toString();
+        if (!written.equals(known)) {
+            int start = written.lastIndexOf(
+                    ' ', Strings.commonPrefix(written, known).length());
+            throw unsupported(written.substring(Math.max(0, start)));
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package io.o2lake.gateway.dialect;
+
+import io.o2lake.gateway.sql.Sql;
+import java.util.OptionalLong;
+
+/**
+ * A query in Trino's SQL, and what it is like.
+ *
+ * @param unlimited without its own LIMIT and OFFSET
+ */
+public record Translation(Sql unlimited, OptionalLong limit, long offset, Columns columns, Shape shape) {
+    /** How the result is made from the rows, as far as that lets it be put together from ranges of time. */
+    public sealed interface Shape {
+        /** A row of one table each. */
+        record Rows(Order order) implements Shape {}
+
+        /** Groups of one table that each lie within one bucket, which is the column {@code key}. */
+        record Histogram(Buckets buckets, String key, Order order) implements Shape {}
+
+        record Other() implements Shape {}
+    }
+
+    /** Of the result, by time. */
+    public enum Order {
+        NONE,
+        NEWEST_FIRST,
+        OLDEST_FIRST,
+        OTHER
+    }
+
+    Sql sql() {
+        return limited(offset, limit);
+    }
+
+    public Sql limited(long skipped, OptionalLong most) {
+        Sql sql = skipped == 0 ? unlimited : Sql.of("? OFFSET ?", unlimited, Sql.literal(skipped));
+        return most.isEmpty() ? sql : Sql.of("? LIMIT ?", sql, Sql.literal(most.getAsLong()));
+    }
+}

@@ -1,0 +1,39 @@
+package io.o2lake.gateway.search;
+
+import io.o2lake.catalog.StreamName;
+import io.o2lake.catalog.StreamType;
+import io.o2lake.catalog.Streams;
+import io.o2lake.catalog.access.Right;
+import io.o2lake.gateway.dialect.Columns;
+import io.o2lake.gateway.dialect.Selects;
+import io.o2lake.gateway.sql.SqlClient;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import net.sf.jsqlparser.statement.select.Select;
+
+/** One caller's way to the streams of one type. */
+record Searcher(Streams streams, SqlClient client, SqlClient.Session session, String org, StreamType type) {
+    Search search(Select query, SearchRequest request) {
+        Map<StreamName, Optional<Columns>> tables = new HashMap<>();
+        return new Search(
+                client,
+                session.with("query_max_run_time", request.timeout().toSeconds() + "s"),
+                new Selects.Context(
+                        org,
+                        type,
+                        name -> tables.computeIfAbsent(name, this::columns),
+                        request.range(),
+                        request.buckets()),
+                query,
+                request);
+    }
+
+    /** A stream that the caller may not read is like one that does not exist, also in the errors that its types would give. */
+    Optional<Columns> columns(StreamName name) {
+        return Optional.of(name)
+                .filter(_ -> name.type() != StreamType.METRICS && session.user().may(Right.READ, name))
+                .flatMap(streams::find)
+                .map(stream -> Columns.of(stream.columns()));
+    }
+}
