@@ -36,7 +36,7 @@ import picocli.CommandLine.ScopeType;
             GenerateCommand.class,
             PlanningCommand.class,
             ProtocolsCommand.class,
-            ColdCommand.class, TracesCommand.class,
+            ColdCommand.class, SearchCommand.class, TracesCommand.class,
             DashboardsCommand.class, MetricsCommand.class
         },
         description = "Loads the same logs into o2 and its peers, one after another, asks each the same queries,"

@@ -1,4 +1,5 @@
 package io.o2lake.bench.store;
+import java.util.stream.Stream;
 import com.google.common.collect.ImmutableMap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -58,6 +59,11 @@ final class Http implements AutoCloseable {
                 .header("Content-Type", contentType)
                 .method(method, BodyPublishers.ofByteArray(body))
                 .build());
+    }
+
+    /** One attempt. Closing the lines ends the call. */
+    Stream<String> lines(String path, String json) throws IOException, InterruptedException {
+        return client.send(request(path).POST(BodyPublishers.ofString(json)).build(), BodyHandlers.ofLines()).body();
     }
 
     /** Adds up the samples of a Prometheus page whose lines start so. */

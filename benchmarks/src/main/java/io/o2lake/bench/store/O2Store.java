@@ -65,6 +65,10 @@ public final class O2Store implements Store {
         }
     }
 
+    public SearchClient searchApi() {
+        return new SearchClient(server.http());
+    }
+
     /** Leaves every cache empty. */
     public void restart() throws IOException, SQLException, InterruptedException {
         connection.close();

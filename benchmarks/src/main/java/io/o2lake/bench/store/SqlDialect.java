@@ -94,9 +94,12 @@ enum SqlDialect {
     }
 
     private String sql(Query query) {
-        StringJoiner source = new StringJoiner(" AND ", "FROM " + TABLE + " WHERE ", "")
-                .add("_timestamp >= " + literal(query.from()))
-                .add("_timestamp < " + literal(query.to()));
+        return sql(query, "_timestamp >= %s AND _timestamp < %s".formatted(literal(query.from()), literal(query.to())));
+    }
+
+    /** With another condition in place of the time range. */
+    String sql(Query query, String range) {
+        StringJoiner source = new StringJoiner(" AND ", "FROM " + TABLE + " WHERE ", "").add(range);
         query.conditions().forEach(condition -> source.add(predicate(condition)));
         return switch (query.shape()) {
             case COUNT -> "SELECT count(*) " + source;
