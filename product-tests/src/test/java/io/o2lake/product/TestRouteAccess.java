@@ -51,7 +51,8 @@ final class TestRouteAccess {
             Map.entry(
                     "\\w+ /api/:org(/|/_(license|xpack|(cluster|cat)/health|(ilm/policy|(index_)?template|data_stream|ingest/pipeline)/:name))?",
                     Access.SENDERS),
-            Map.entry("GET /api/:org/streams(/:stream/schema)?", Access.READERS),
+            Map.entry("\\w+ /api/:org/(_search(_stream)?|:stream/_(around|values|tail))", Access.READERS),
+Map.entry("GET /api/:org/streams(/:stream/schema)?", Access.READERS),
             Map.entry("(GET|POST) /api/:org/prometheus/api/v1/(?!write).*", Access.READERS),
 Map.entry("GET /api/:org/:stream/(traces|jaeger/api)/.*", Access.READERS),
             Map.entry("(POST|DELETE) /api/:org/streams/:stream|PUT /api/:org/streams/:stream/settings", Access.EDITORS),

@@ -1,4 +1,5 @@
 package io.o2lake.gateway.dialect;
+import net.sf.jsqlparser.parser.feature.FeatureConfiguration;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -29,7 +30,13 @@ public final class Parser {
     private Parser() {}
 
     public static Select parse(String sql) {
-        CCJSqlParser parser = new CCJSqlParser(new Tokens(sql));
+        Tokens tokens = new Tokens(sql);
+        CCJSqlParser parser = new CCJSqlParser(tokens) {
+            @Override
+            public FeatureConfiguration getConfiguration() {
+                return tokens.configuration;
+            }
+        };
         // It backtracks, and a query can be made to take it long.
         CompletableFuture<Boolean> done = new CompletableFuture<>();
         done.orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS).exceptionally(_ -> parser.interrupted = true);
@@ -63,7 +70,8 @@ public final class Parser {
     private static final class Tokens extends CCJSqlParserTokenManager {
         Tokens(String sql) {
             super(new SimpleCharStream(new StringProvider(sql + " "), 1, 1));
-        }
+configuration = new FeatureConfiguration();
+}
 
         @Override
         public Token getNextToken() {
