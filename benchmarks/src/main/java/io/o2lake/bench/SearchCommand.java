@@ -3,7 +3,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.o2lake.bench.store.O2Store;
-import io.o2lake.promql.math.Quantiles;
+import com.google.common.math.Quantiles;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;

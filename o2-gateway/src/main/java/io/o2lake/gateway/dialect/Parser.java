@@ -1,4 +1,5 @@
 package io.o2lake.gateway.dialect;
+import java.util.regex.Pattern;
 import net.sf.jsqlparser.parser.feature.FeatureConfiguration;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -66,8 +67,14 @@ public final class Parser {
                 : " from '%s' on, at line %s, column %s".formatted(token.image, token.beginLine, token.beginColumn);
     }
 
-    /** The library would also end a statement at two blank lines, as some scripts do. */
+    /** The library would also end a statement at two blank lines, and reserve the words of other dialects. */
     private static final class Tokens extends CCJSqlParserTokenManager {
+        private static final Pattern ORDINARY_NAMES = Pattern.compile(
+                "absent|approximate|bool|check|csv|day|errors|excludes|extend|fbv|final|force|foreign|hour|import|includes|key|minus"
+                        + "|month|nextval|nocycle|number|output|pivot|preferring|prior|returns|sample|script|sel|settings|statement"
+                        + "|unique|unknown|use|uuid|verify|xor|year",
+                Pattern.CASE_INSENSITIVE);
+
         Tokens(String sql) {
             super(new SimpleCharStream(new StringProvider(sql + " "), 1, 1));
 configuration = new FeatureConfiguration();
@@ -78,6 +85,9 @@ configuration = new FeatureConfiguration();
             Token token = super.getNextToken();
             while (token.kind == ST_SEMICOLON && token.image.isBlank()) {
                 token = super.getNextToken();
+            }
+            if (ORDINARY_NAMES.matcher(token.image).matches()) {
+                token.kind = S_IDENTIFIER;
             }
             return token;
         }
