@@ -1,11 +1,10 @@
 package io.o2lake.bench;
-import io.o2lake.bench.traces.TracesCommand;
-import io.o2lake.bench.metrics.MetricsCommand;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Stopwatch;
 import io.o2lake.bench.data.Dataset;
+import io.o2lake.bench.metrics.MetricsCommand;
 import io.o2lake.bench.planning.PlanningCommand;
 import io.o2lake.bench.protocols.ProtocolsCommand;
 import io.o2lake.bench.store.Loader;
@@ -13,6 +12,7 @@ import io.o2lake.bench.store.Store;
 import io.o2lake.bench.suite.Expected;
 import io.o2lake.bench.suite.Query;
 import io.o2lake.bench.suite.Suite;
+import io.o2lake.bench.traces.TracesCommand;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,8 +36,11 @@ import picocli.CommandLine.ScopeType;
             GenerateCommand.class,
             PlanningCommand.class,
             ProtocolsCommand.class,
-            ColdCommand.class, SearchCommand.class, TracesCommand.class,
-            DashboardsCommand.class, MetricsCommand.class
+            ColdCommand.class,
+            SearchCommand.class,
+            TracesCommand.class,
+            DashboardsCommand.class,
+            MetricsCommand.class
         },
         description = "Loads the same logs into o2 and its peers, one after another, asks each the same queries,"
                 + " checks the answers and prints the ratios.")

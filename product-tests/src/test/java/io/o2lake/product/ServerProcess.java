@@ -320,6 +320,14 @@ final class ServerProcess implements AutoCloseable {
         }
     }
 
+    /** Returns how many rows the statement changed. */
+    int update(String sql) throws IOException, SQLException {
+        try (Connection connection = connect(user(), password());
+                Statement statement = connection.createStatement()) {
+            return statement.executeUpdate(sql);
+        }
+    }
+
     static List<List<Object>> query(Connection connection, String sql) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {

@@ -52,9 +52,9 @@ final class TestRouteAccess {
                     "\\w+ /api/:org(/|/_(license|xpack|(cluster|cat)/health|(ilm/policy|(index_)?template|data_stream|ingest/pipeline)/:name))?",
                     Access.SENDERS),
             Map.entry("\\w+ /api/:org/(_search(_stream)?|:stream/_(around|values|tail))", Access.READERS),
-Map.entry("GET /api/:org/streams(/:stream/schema)?", Access.READERS),
+            Map.entry("GET /api/:org/streams(/:stream/schema)?", Access.READERS),
             Map.entry("(GET|POST) /api/:org/prometheus/api/v1/(?!write).*", Access.READERS),
-Map.entry("GET /api/:org/:stream/(traces|jaeger/api)/.*", Access.READERS),
+            Map.entry("GET /api/:org/:stream/(traces|jaeger/api)/.*", Access.READERS),
             Map.entry("(POST|DELETE) /api/:org/streams/:stream|PUT /api/:org/streams/:stream/settings", Access.EDITORS),
             Map.entry("\\w+ /api/:org/(users|service_accounts|ingestion-tokens)(/:name)?", Access.ADMINS),
             Map.entry(
@@ -187,7 +187,10 @@ Map.entry("GET /api/:org/:stream/(traces|jaeger/api)/.*", Access.READERS),
             assertThat(refusal.headers().firstValueAsLong("Retry-After").orElseThrow())
                     .isGreaterThan(10);
         }
-        assertThat(server.column("SELECT (SELECT count(*) FROM rationed.counted) + (SELECT count(*) FROM rationed_traces.counted) + (SELECT count(*) FROM rationed_metrics.counted)")).containsExactly((long) rate);
+        assertThat(
+                        server.column(
+                                "SELECT (SELECT count(*) FROM rationed.counted) + (SELECT count(*) FROM rationed_traces.counted) + (SELECT count(*) FROM rationed_metrics.counted)"))
+                .containsExactly((long) rate);
     }
 
     private List<String> storedRecords() throws Exception {

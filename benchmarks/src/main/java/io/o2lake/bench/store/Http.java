@@ -1,11 +1,10 @@
 package io.o2lake.bench.store;
-import java.util.stream.Stream;
-import com.google.common.collect.ImmutableMap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.ImmutableMap;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -15,6 +14,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Calls one server. Overload (429, 503) is retried, as shippers do; any other refusal is an exception. */
 final class Http implements AutoCloseable {
@@ -38,7 +38,12 @@ final class Http implements AutoCloseable {
 
     /** Another client, which needs closing too. */
     Http withHeader(String name, String value) {
-        return new Http(server, ImmutableMap.<String, String>builder().putAll(headers).put(name, value).buildOrThrow());
+        return new Http(
+                server,
+                ImmutableMap.<String, String>builder()
+                        .putAll(headers)
+                        .put(name, value)
+                        .buildOrThrow());
     }
 
     /** One attempt, with no retry. */
@@ -63,7 +68,8 @@ final class Http implements AutoCloseable {
 
     /** One attempt. Closing the lines ends the call. */
     Stream<String> lines(String path, String json) throws IOException, InterruptedException {
-        return client.send(request(path).POST(BodyPublishers.ofString(json)).build(), BodyHandlers.ofLines()).body();
+        return client.send(request(path).POST(BodyPublishers.ofString(json)).build(), BodyHandlers.ofLines())
+                .body();
     }
 
     /** Adds up the samples of a Prometheus page whose lines start so. */

@@ -81,14 +81,14 @@ public final class O2Store implements Store {
     }
 
     /** Returns once the query runs, which it does until the statement is closed. */
-public Statement begin(String sql) throws SQLException {
+    public Statement begin(String sql) throws SQLException {
         Statement statement = connection.createStatement();
         statement.execute(sql);
         return statement;
     }
 
     /** Data files and sidecars, wherever they lie. */
-public long streamBytes() throws SQLException {
+    public long streamBytes() throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet sum = statement.executeQuery(
                         "SELECT sum(compressed_size + index_size) FROM \"%s$files\"".formatted(SqlDialect.TABLE))) {

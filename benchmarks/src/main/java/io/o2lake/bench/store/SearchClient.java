@@ -1,7 +1,16 @@
 package io.o2lake.bench.store;
+
+import static io.o2lake.bench.suite.Query.Shape.COUNT;
+import static io.o2lake.bench.suite.Query.Shape.NEWEST;
+import static io.o2lake.bench.suite.Query.Shape.PERCENTILE_BY_SERVICE;
+import static io.o2lake.bench.suite.Query.Shape.PER_MINUTE;
+import static io.o2lake.bench.suite.Query.Shape.TOP_PODS;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
+import io.o2lake.bench.suite.Query;
+import io.o2lake.bench.suite.Row;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,13 +18,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
-import static io.o2lake.bench.suite.Query.Shape.COUNT;
-import static io.o2lake.bench.suite.Query.Shape.NEWEST;
-import static io.o2lake.bench.suite.Query.Shape.PERCENTILE_BY_SERVICE;
-import static io.o2lake.bench.suite.Query.Shape.PER_MINUTE;
-import static io.o2lake.bench.suite.Query.Shape.TOP_PODS;
-import io.o2lake.bench.suite.Query;
-import io.o2lake.bench.suite.Row;
 
 /** Asks the suite's queries through the search API. */
 public final class SearchClient {
@@ -47,10 +49,17 @@ public final class SearchClient {
         List<JsonNode> values = hit.valueStream().toList();
         return switch (query.shape()) {
             case COUNT -> Row.count(values.getFirst().asLong());
-            case NEWEST -> Row.record(
-                    Instant.EPOCH.plus(hit.path("_timestamp").asLong(), ChronoUnit.MICROS), hit.path("kubernetes_pod_name").asText(), hit.path("message").asText());
-            case PER_MINUTE -> Row.minute(Instant.parse(values.getFirst().asText() + "Z"), values.getLast().asLong());
-            case TOP_PODS, PERCENTILE_BY_SERVICE -> new Row(values.getFirst().asText(), values.getLast().asDouble());
+            case NEWEST ->
+                Row.record(
+                        Instant.EPOCH.plus(hit.path("_timestamp").asLong(), ChronoUnit.MICROS),
+                        hit.path("kubernetes_pod_name").asText(),
+                        hit.path("message").asText());
+            case PER_MINUTE ->
+                Row.minute(
+                        Instant.parse(values.getFirst().asText() + "Z"),
+                        values.getLast().asLong());
+            case TOP_PODS, PERCENTILE_BY_SERVICE ->
+                new Row(values.getFirst().asText(), values.getLast().asDouble());
         };
     }
 

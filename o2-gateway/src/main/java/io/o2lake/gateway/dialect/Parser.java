@@ -1,6 +1,4 @@
 package io.o2lake.gateway.dialect;
-import java.util.regex.Pattern;
-import net.sf.jsqlparser.parser.feature.FeatureConfiguration;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -11,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserConstants;
@@ -20,6 +19,7 @@ import net.sf.jsqlparser.parser.SimpleCharStream;
 import net.sf.jsqlparser.parser.StringProvider;
 import net.sf.jsqlparser.parser.Token;
 import net.sf.jsqlparser.parser.TokenMgrException;
+import net.sf.jsqlparser.parser.feature.FeatureConfiguration;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.Statement;
 import net.sf.jsqlparser.statement.select.Select;
@@ -77,8 +77,8 @@ public final class Parser {
 
         Tokens(String sql) {
             super(new SimpleCharStream(new StringProvider(sql + " "), 1, 1));
-configuration = new FeatureConfiguration();
-}
+            configuration = new FeatureConfiguration();
+        }
 
         @Override
         public Token getNextToken() {
