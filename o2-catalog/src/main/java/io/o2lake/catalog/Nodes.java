@@ -1,6 +1,6 @@
 package io.o2lake.catalog;
-import java.net.URI;
 
+import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -60,6 +60,13 @@ public final class Nodes {
         return database.list(
                 row -> URI.create(row.getString(1)),
                 "SELECT trino_url FROM nodes WHERE expires_at > <now> AND role <> 'worker' AND trino_url <> ''");
+    }
+
+    /** The HTTP ports of the live ingesters. */
+    public List<URI> ingesters() {
+        return database.list(
+                row -> URI.create(row.getString(1)),
+                "SELECT url FROM nodes WHERE expires_at > <now> AND role IN ('ingester', 'all') ORDER BY url");
     }
 
     /** Has other nodes trust the certificate of the node at this address, in place of any that it had before. */

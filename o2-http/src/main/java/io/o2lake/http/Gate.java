@@ -11,19 +11,27 @@ import io.o2lake.catalog.access.Principal;
 import io.o2lake.catalog.access.Quotas;
 import io.o2lake.catalog.access.Right;
 import io.o2lake.catalog.access.TooManyFailuresException;
+import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 
 /** Decides whether a request passes a {@link Guard}. */
 final class Gate {
     private final Authenticator authenticator;
     private final Quotas quotas;
+    private Function<ServiceRequestContext, InetSocketAddress> clients = ServiceRequestContext::remoteAddress;
 
     Gate(Authenticator authenticator) {
         this.authenticator = authenticator;
         this.quotas =
                 new Quotas(org -> authenticator.directory().roster().ingestBytesPerSecond(org), Ticker.systemTicker());
+    }
+
+    /** Before the server starts. */
+    void believe(ClientAddresses addresses) {
+        clients = addresses::of;
     }
 
     CompletableFuture<Caller> admit(ServiceRequestContext context, Guard guard) {
@@ -49,7 +57,7 @@ final class Gate {
             Optional<Credentials.Offer> offer = place.read(context);
             if (offer.isPresent()) {
                 return authenticator.authenticate(
-                        offer.get().user(), offer.get().secret(), context.remoteAddress());
+                        offer.get().user(), offer.get().secret(), clients.apply(context));
             }
         }
         throw new ApiException(

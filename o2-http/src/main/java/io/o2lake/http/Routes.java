@@ -83,6 +83,11 @@ public final class Routes {
         route(method, pathPattern, Guard.JSON, handler);
     }
 
+    /** For a node that routers pass requests on to. */
+    public void believe(ClientAddresses addresses) {
+        gate.believe(addresses);
+    }
+
     /** A GET that needs a token for its path. No user's password will do. */
     public void addForNodes(String pathPattern, ClusterTokens tokens, BlockingHandler handler) {
         Handler blocking = blocking(handler);

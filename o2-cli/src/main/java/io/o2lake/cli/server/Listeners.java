@@ -1,5 +1,4 @@
 package io.o2lake.cli.server;
-import java.net.URI;
 
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
@@ -8,6 +7,7 @@ import io.o2lake.host.TrinoHost;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +51,7 @@ final class Listeners {
     /** The ports that a role uses, by the option that sets each. */
     Map<String, Integer> ports(Role role) {
         Map<String, Integer> ports = new LinkedHashMap<>(Map.of("--http-port", httpPort));
-        if (role.includes(Role.INGESTER)) {
+        if (role.takesRecords()) {
             ports.put("--grpc-port", grpcPort);
         }
         if (role.runsTrino()) {
@@ -61,7 +61,7 @@ final class Listeners {
     }
 
     List<InetSocketAddress> http(Role role) {
-        return (role.includes(Role.INGESTER) ? Stream.of(httpPort, grpcPort) : Stream.of(httpPort))
+        return (role.takesRecords() ? Stream.of(httpPort, grpcPort) : Stream.of(httpPort))
                 .map(port -> new InetSocketAddress(bind, port))
                 .toList();
     }

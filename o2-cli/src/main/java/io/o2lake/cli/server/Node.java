@@ -11,6 +11,7 @@ import io.o2lake.cli.LocalServer;
 import io.o2lake.cli.ServerLog;
 import io.o2lake.cli.Settings;
 import io.o2lake.compactor.Compactor;
+import io.o2lake.gateway.IngestRouter;
 import io.o2lake.gateway.access.AccountRoutes;
 import io.o2lake.gateway.access.OrganizationRoutes;
 import io.o2lake.gateway.jaeger.JaegerRoutes;
@@ -108,6 +109,9 @@ final class Node {
         FreshRows remote = new RemoteFreshRows(tokens, lake.catalog().nodes()::isPinned);
         FreshRows freshRows = ingester.map(own -> FreshRows.preferring(own.walId(), own, remote))
                 .orElse(remote);
+        Optional<IngestRouter> router = role == Role.GATEWAY
+                ? Optional.of(keep(new IngestRouter(lake.catalog().nodes(), tokens)))
+                : Optional.empty();
         keep(new HttpServer(
                 listeners.http(role), httpKey.map(key -> key::current), authenticator, () -> ready, routes -> {
                     // Of two routes that match, the earlier wins, and an ingester serves /api/{org}.
@@ -125,8 +129,11 @@ final class Node {
                     JaegerRoutes.register(routes, lake.catalog().streams(), sql);
                     if (role.runsTrino()) {
                         CacheMetrics.register(routes.metrics(), lake.caches());
+                    }
+                    if (role.runsTrino() || role == Role.GATEWAY) {
                         PrometheusRoutes.register(routes, settings.promql(), Sources.of(lake, freshRows));
                     }
+                    router.ifPresent(own -> own.register(routes));
                 }));
 
         // Queries read an ingester's rows over HTTP until they are published, so the ports must close after it.

@@ -8,10 +8,16 @@ enum Role {
     INGESTER,
     COMPACTOR,
     COORDINATOR,
-    WORKER;
+    WORKER,
+    GATEWAY;
 
     boolean includes(Role part) {
         return this == ALL || this == part;
+    }
+
+    /** Itself, or by passing them on. */
+    boolean takesRecords() {
+        return includes(INGESTER) || this == GATEWAY;
     }
 
     boolean runsTrino() {

@@ -96,7 +96,7 @@ public final class StartCommand implements Callable<Integer> {
         StringBuilder text =
                 new StringBuilder(role == Role.ALL ? "o2 is ready.\n" : "o2 is ready as %s.\n".formatted(role));
         text.append(
-                role.includes(Role.INGESTER)
+                role.takesRecords()
                         ? "  Ingest   %s/api/default/{stream}/_json\n".formatted(server.httpUrl())
                         : "  HTTP     %s\n".formatted(server.httpUrl()));
         if (!server.jdbcUrl().isEmpty()) {

@@ -11,6 +11,7 @@ import io.airlift.slice.Slice;
 import io.o2lake.catalog.ClusterTokens;
 import io.o2lake.catalog.Watermark;
 import io.o2lake.catalog.access.Right;
+import io.o2lake.http.ClientAddresses;
 import io.o2lake.http.Guard;
 import io.o2lake.http.Replies;
 import io.o2lake.http.Routes;
@@ -41,6 +42,7 @@ public final class NodeRoutes {
             ingester.publish(new Watermark(0, requireNonNull(context.pathParam("wal")), "", 0));
             return Replies.ok("Everything acknowledged is published");
         });
+        routes.believe(new ClientAddresses(tokens));
         ingester.export(routes.metrics());
     }
 }
