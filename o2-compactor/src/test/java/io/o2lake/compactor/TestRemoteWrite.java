@@ -193,7 +193,7 @@ class TestRemoteWrite extends ServedSamples {
         AggregatedHttpResponse reply = post("/api/default/ingest/metrics/_json", "application/json", body.getBytes(UTF_8));
 
         assertThat(reply.contentUtf8())
-                .contains("\"successful\":3,\"failed\":3", "record 3 (line 3): its value is not a number", "no __name__", "not a time");
+                .contains("\"temp_c\",\"successful\":2", "\"other\",\"successful\":1", "\"successful\":0,\"failed\":3", "record 3 (line 3): its value is not a number", "no __name__", "not a time");
         assertThat(ask("{'Temp.C'} + 0", start)).isEqualTo(Map.of("{Room=\"a\", floor=\"2\"}", 21.5, "{Room=\"b\"}", Double.NEGATIVE_INFINITY));
         assertThat(askOne("other", System.currentTimeMillis())).isEqualTo(3);
         assertThat(source().metadata(Optional.of("Temp.C"))).containsExactly(new Metadata("Temp.C", "gauge", "", ""));

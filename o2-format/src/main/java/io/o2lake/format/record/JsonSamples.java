@@ -1,4 +1,6 @@
 package io.o2lake.format.record;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.LinkedHashMultiset;
 
 import static io.airlift.slice.Slices.utf8Slice;
 
@@ -21,6 +23,7 @@ public final class JsonSamples extends JsonSequence {
 
     private final SeriesWriter series;
     private final long arrivalMillis;
+private final Multiset<String> tables = LinkedHashMultiset.create();
 
     private JsonSamples(Slice body, long arrivalMillis, Destinations destinations) {
         super(body, "", destinations);
@@ -28,8 +31,11 @@ public final class JsonSamples extends JsonSequence {
         this.arrivalMillis = arrivalMillis;
     }
 
-    public static void read(Slice body, long arrivalMillis, Destinations destinations) {
-        new JsonSamples(body, arrivalMillis, destinations).readAll();
+    /** Returns the table of each sample that was taken. */
+public static Multiset<String> read(Slice body, long arrivalMillis, Destinations destinations) {
+JsonSamples samples = new JsonSamples(body, arrivalMillis, destinations);
+samples.readAll();
+return samples.tables;
     }
 
     @Override
@@ -62,7 +68,8 @@ public final class JsonSamples extends JsonSequence {
         }
         series.begin();
         series.add(time == null ? arrivalMillis : millis(time), number(value));
-        String typeName = type.toStringUtf8().toLowerCase(Locale.ROOT);
+        tables.add(MetricId.tableOf(series.labels.metric().toStringUtf8()));
+String typeName = type.toStringUtf8().toLowerCase(Locale.ROOT);
         if (TYPES.contains(typeName)) {
             String family = typeName.equals("counter") || typeName.equals("gauge") ? stream : MetricId.familyOf(stream);
             series.describe(utf8Slice(family), typeName, Slices.EMPTY_SLICE, Slices.EMPTY_SLICE);

@@ -1,4 +1,7 @@
 package io.o2lake.ingester.protocol;
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multiset;
 import com.linecorp.armeria.common.HttpMethod;
 import io.airlift.slice.Slice;
 import io.o2lake.catalog.MetricTables;
@@ -12,14 +15,16 @@ import io.o2lake.http.Guard;
 import com.linecorp.armeria.common.HttpResponse;
 
 /** Samples as JSON objects. */
-record MetricsJson(StreamName stream) implements Exchange {
+final class MetricsJson implements Exchange {
+private Multiset<String> tables = ImmutableMultiset.of();
+
     static void register(Receiver receiver) {
         receiver.add(
                 HttpMethod.POST,
                 "/api/{org}/ingest/metrics/_json",
                 "metrics-json",
                 Guard.needing(Right.INGEST),
-                (context, _) -> new MetricsJson(MetricTables.samples(Caller.of(context).organization())));
+                (_, _) -> new MetricsJson());
     }
 
     @Override
@@ -29,11 +34,21 @@ record MetricsJson(StreamName stream) implements Exchange {
 
     @Override
     public void read(Slice body, Destinations destinations) {
-        JsonSamples.read(body, System.currentTimeMillis(), destinations);
+        tables = JsonSamples.read(body, System.currentTimeMillis(), destinations);
     }
 
-    @Override
-    public HttpResponse reply(Outcome outcome) {
-        return outcome.toJsonReply(stream);
+    /** Each metric has an entry. With several, the refusals have one more, without a name. */
+@Override
+public HttpResponse reply(Outcome outcome) {
+return outcome.toJsonReply(entries -> {
+    if (tables.elementSet().size() <= 1) {
+        outcome.addTo(entries.addObject().put("name", Iterables.getFirst(tables, "")));
+        return;
+    }
+    tables.forEachEntry((table, count) -> entries.addObject().put("name", table).put("successful", count).put("failed", 0));
+    if (!outcome.isWhole()) {
+        outcome.addTo(entries.addObject().put("name", "")).put("successful", 0);
+    }
+});
     }
 }

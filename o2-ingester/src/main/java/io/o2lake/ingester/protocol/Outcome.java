@@ -1,4 +1,5 @@
 package io.o2lake.ingester.protocol;
+import java.util.function.Consumer;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -66,11 +67,16 @@ record Outcome(Caller caller, Intake.Result result) {
 
     /** The reply of {@code _json}. */
     HttpResponse toJsonReply(StreamName stream) {
+return toJsonReply(entries -> addTo(entries.addObject().put("name", stream.name())));
+}
+
+/** The same for several streams. */
+HttpResponse toJsonReply(Consumer<ArrayNode> entries) {
         Optional<ApiException> failure = failure();
         HttpStatus status = failure.map(ApiException::status).orElse(HttpStatus.OK);
         ObjectNode body = Replies.body(status);
         failure.ifPresent(refusal -> body.put("message", refusal.getMessage()));
-        addTo(body.putArray("status").addObject().put("name", stream.name()));
+        entries.accept(body.putArray("status"));
         return Replies.json(status, body);
     }
 }
