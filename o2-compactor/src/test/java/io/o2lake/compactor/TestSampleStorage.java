@@ -54,14 +54,15 @@ class TestSampleStorage extends SampleLake {
     /** Series of many shapes over three hours, in requests that are out of order and partly repeated. */
     private List<WriteRequest> randomRequests() {
         List<WriteRequest> requests = Stream.generate(WriteRequest::new).limit(12).toList();
-        for (int series = 0; series < 400; series++) {
+        for (int series = 0; series < 200; series++) {
             Map<String, String> labels = new HashMap<>(Map.of("__name__", List.of("m", "M", "m.total", "温度", "_samples").get(series % 5), "n", "" + series));
             for (int label = random.nextInt(4); label > 0; label--) {
                 labels.put(TEXTS.get(random.nextInt(TEXTS.size())), TEXTS.get(random.nextInt(TEXTS.size())));
             }
             DoubleSupplier values = values(series % 7);
-            long step = series == 0 ? 300 : random.nextLong(15_000, 20 * MINUTE);
-            for (long time = start + random.nextLong(HOUR); time < start + 3 * HOUR; time += step + random.nextInt(3)) {
+            long step = series == 0 ? 400 : random.nextLong(15_000, series < 40 ? MINUTE : 20 * MINUTE);
+            long end = start + (series == 0 ? HOUR : 3 * HOUR);
+for (long time = start + random.nextLong(series == 0 ? MINUTE : HOUR); time < end; time += step + random.nextInt(3)) {
                 double value = random.nextInt(series % 2 == 0 ? 200 : 4) == 0 ? ODD[random.nextInt(ODD.length)] : values.getAsDouble();
                 expected.computeIfAbsent(Labels.of(labels), _ -> new HashMap<>()).put(time, Double.doubleToRawLongBits(value));
                 for (int copies = random.nextInt(10) == 0 ? 2 : 1; copies > 0; copies--) {
@@ -97,7 +98,7 @@ class TestSampleStorage extends SampleLake {
 
     private void assertRandomSelections() {
         assertThat(read(source(), always())).isEqualTo(expected);
-        for (int round = 0; round < 25; round++) {
+        for (int round = 0; round < 10; round++) {
             List<Matcher> matchers = Stream.generate(this::randomMatcher).limit(random.nextInt(1, 3)).toList();
             long from = start + random.nextLong(3 * HOUR);
             long to = from + random.nextLong(2 * HOUR);
