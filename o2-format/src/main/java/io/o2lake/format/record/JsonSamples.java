@@ -1,9 +1,9 @@
 package io.o2lake.format.record;
-import com.google.common.collect.Multiset;
-import com.google.common.collect.LinkedHashMultiset;
 
 import static io.airlift.slice.Slices.utf8Slice;
 
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.o2lake.format.column.OwnColumns;
@@ -23,7 +23,7 @@ public final class JsonSamples extends JsonSequence {
 
     private final SeriesWriter series;
     private final long arrivalMillis;
-private final Multiset<String> tables = LinkedHashMultiset.create();
+    private final Multiset<String> tables = LinkedHashMultiset.create();
 
     private JsonSamples(Slice body, long arrivalMillis, Destinations destinations) {
         super(body, "", destinations);
@@ -32,10 +32,10 @@ private final Multiset<String> tables = LinkedHashMultiset.create();
     }
 
     /** Returns the table of each sample that was taken. */
-public static Multiset<String> read(Slice body, long arrivalMillis, Destinations destinations) {
-JsonSamples samples = new JsonSamples(body, arrivalMillis, destinations);
-samples.readAll();
-return samples.tables;
+    public static Multiset<String> read(Slice body, long arrivalMillis, Destinations destinations) {
+        JsonSamples samples = new JsonSamples(body, arrivalMillis, destinations);
+        samples.readAll();
+        return samples.tables;
     }
 
     @Override
@@ -69,7 +69,7 @@ return samples.tables;
         series.begin();
         series.add(time == null ? arrivalMillis : millis(time), number(value));
         tables.add(MetricId.tableOf(series.labels.metric().toStringUtf8()));
-String typeName = type.toStringUtf8().toLowerCase(Locale.ROOT);
+        String typeName = type.toStringUtf8().toLowerCase(Locale.ROOT);
         if (TYPES.contains(typeName)) {
             String family = typeName.equals("counter") || typeName.equals("gauge") ? stream : MetricId.familyOf(stream);
             series.describe(utf8Slice(family), typeName, Slices.EMPTY_SLICE, Slices.EMPTY_SLICE);
