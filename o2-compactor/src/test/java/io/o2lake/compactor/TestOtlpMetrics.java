@@ -170,7 +170,7 @@ class TestOtlpMetrics extends ServedSamples {
     @Test
     void deltasThroughTwoIngestersAddUpAndARetryCountsOnce() throws Exception {
         Ingester other = anotherIngester(TestingLake.onlyWhenAsked());
-        for (int tick = 1; tick <= 12; tick++) {
+        for (long tick = 1; tick <= 12; tick++) {
             Metric.Builder delta = delta((tick - 1) * 10 * SECOND_NANOS, tick * 10 * SECOND_NANOS, tick);
             sendTo(tick % 2 == 0 ? other : lake.ingester(), delta);
             if (tick % 3 == 0) {

@@ -117,7 +117,7 @@ for (long time = start + random.nextLong(series == 0 ? MINUTE : HOUR); time < en
     }
 
     private Matcher randomMatcher() {
-        Matcher.Kind kind = Matcher.Kind.values()[random.nextInt(4)];
+        Matcher.Kind kind = List.of(Matcher.Kind.values()).get(random.nextInt(4));
         boolean regex = kind == Matcher.Kind.REGEX || kind == Matcher.Kind.NOT_REGEX;
         List<String> values = regex ? List.of("a|A|", "m.*", ".+", "[0-9]*7", "m|温度") : List.of("", "m", "7", TEXTS.get(random.nextInt(TEXTS.size())));
         return new Matcher(List.of("__name__", "n", "a", "温度").get(random.nextInt(4)), kind, values.get(random.nextInt(values.size())));

@@ -1,4 +1,5 @@
 package io.o2lake.metrics;
+import java.util.HashMap;
 import org.jspecify.annotations.Nullable;
 import com.google.common.io.Closer;
 import io.o2lake.format.samples.SampleKind;
@@ -31,7 +32,7 @@ public final class LakeCursor implements SeriesCursor {
     private final FoundSeries found;
     private final int end;
     private final Selection range;
-    private final Map<Shelf, Visit> visits = new IdentityHashMap<>();
+    private final Map<Shelf, Visit> visits = new HashMap<>();
     private final Map<SampleKind, SampleList> kinds = new EnumMap<>(SampleKind.class);
     private int series;
     private int readers;
