@@ -1,4 +1,6 @@
 package io.o2lake.metrics;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Map;
 import io.airlift.slice.Slice;
 import io.o2lake.catalog.LakeFile;
 import io.o2lake.format.RangeReader;
@@ -53,9 +55,10 @@ final class FileShelves {
         this.length = file.dataBytes();
     }
 
-    List<Shelf> find(Optional<Set<String>> tables, BiPredicate<MetricId, SampleKind> wanted) throws IOException {
+    Shelves find(Optional<Set<String>> tables, BiPredicate<MetricId, SampleKind> wanted) throws IOException {
         SampleFile file = footer();
         List<Shelf> shelves = new ArrayList<>();
+IntArrayList places = new IntArrayList();
         for (int index = 0; index < file.rowGroupCount(); index++) {
             int rowGroup = index;
             if (tables.isEmpty() || tables.get().stream().anyMatch(table -> file.mayHold(rowGroup, table))) {
@@ -63,11 +66,12 @@ final class FileShelves {
                 for (int section = 0; section < sections.size(); section++) {
                     if (wanted.test(sections.get(section).metric(), sections.get(section).kind())) {
                         shelves.add(new Stored(rowGroup, section, sections.get(section)));
+places.add(rowGroup); places.add(section);
                     }
                 }
             }
         }
-        return shelves;
+        return new Shelves(shelves, Optional.of(Map.entry(key, places)));
     }
 
     private SampleFile footer() throws IOException {

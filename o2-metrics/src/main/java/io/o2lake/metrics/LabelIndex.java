@@ -173,13 +173,13 @@ final class LabelIndex {
     void values(String name, int[] runs, Consumer<String> action) {
         if (name.equals(Labels.NAME)) {
             action.accept(metric);
-        } else if (runs.length == size()) { allValues(name).forEach(action);
+        } else if (runs.length == size()) { pairsByName.getOrDefault(name, Object2IntMaps.emptyMap()).keySet().forEach(action);
         } else {
             Arrays.stream(runs).mapToObj(run -> value(run, name)).filter(value -> !value.isEmpty()).forEach(action);
         }
     }
 
-    Set<String> allValues(String name) { return pairsByName.getOrDefault(name, Object2IntMaps.emptyMap()).keySet(); }
+    
 
 Set<String> allNames() { return pairsByName.keySet(); }
 

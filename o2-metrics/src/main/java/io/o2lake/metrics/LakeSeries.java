@@ -1,4 +1,7 @@
 package io.o2lake.metrics;
+import io.o2lake.lake.cache.Caches;
+import java.util.ArrayList;
+import java.util.HashSet;
 import com.google.common.base.Suppliers;
 import io.o2lake.catalog.LakeFile;
 import io.o2lake.catalog.Snapshot;
@@ -52,7 +55,15 @@ public final class LakeSeries implements SeriesSource {
 
     private record Match(Shelf shelf, LabelIndex index, int[] runs) {}
 
-    private interface Step<T, R> {
+    private record Texts(List<String> list) {
+    private static final int TEXT_BYTES = 48;
+
+    long retainedBytes() {
+        return list.stream().mapToLong(text -> TEXT_BYTES + (long) text.length()).sum();
+    }
+}
+
+private interface Step<T, R> {
         R apply(T input) throws IOException;
     }
 
@@ -100,57 +111,65 @@ public final class LakeSeries implements SeriesSource {
 
     private FoundSeries find(SeriesSearch search, boolean exemplars) {
         FoundSeries found = new FoundSeries();
-        visit(search, exemplars, shelf -> match(shelf, search))
-                .flatMap(Optional::stream)
+        visit(search, exemplars, shelves -> match(shelves, search)).flatMap(List::stream)
                 .forEachOrdered(match -> found.add(match.shelf(), match.index(), match.runs()));
         return found;
     }
 
     @Override
-    public Set<String> labelNames(Selection selection) {
-        SeriesSearch search = SeriesSearch.of(selection);
-        return collect(search, (shelf, names) -> {
-            if (isWhole(shelf, search)) {
+public Set<String> labelNames(Selection selection) {
+    SeriesSearch search = SeriesSearch.of(selection);
+    return collect(search, Optional.empty(), (shelf, names) -> {
+        if (isWhole(shelf, search)) {
+            names.add(Labels.NAME);
+            names.addAll(shelf.labelNames());
+        } else {
+            match(shelf, search).ifPresent(match -> {
                 names.add(Labels.NAME);
-                names.addAll(shelf.labelNames());
-            } else {
-                match(shelf, search).ifPresent(match -> {
-                    names.add(Labels.NAME);
-                    match.index().names(match.runs(), names::add);
-                });
+                match.index().names(match.runs(), names::add);
+            });
+        }
+    });
+}
+
+@Override
+public Set<String> labelValues(String name, Selection selection) {
+    SeriesSearch search = SeriesSearch.of(selection);
+    return collect(search, Optional.of(name), (shelf, values) -> {
+        if (name.equals(Labels.NAME) && isWhole(shelf, search)) {
+            values.add(shelf.metric().name());
+        } else if (name.equals(Labels.NAME) || shelf.labelNames().contains(name)) {
+            match(shelf, search).ifPresent(match -> match.index().values(name, match.runs(), values::add));
+        }
+    });
+}
+
+private interface Collector {
+    void add(Shelf shelf, Set<String> texts) throws IOException;
+}
+
+/** What whole metrics of a file give is cached, since it can take all of the file's indexes. */
+private Set<String> collect(SeriesSearch search, Optional<String> label, Collector collector) {
+    Set<String> all = new HashSet<>();
+    visit(search, false, shelves -> {
+        Caches.Loader<Texts> gather = () -> {
+            Set<String> texts = new HashSet<>();
+            for (Shelf shelf : shelves.list()) {
+                collector.add(shelf, texts);
             }
-        });
-    }
+            return new Texts(List.copyOf(texts));
+        };
+        return shelves.identity().isPresent() && search.wantsWholeMetrics()
+                ? lake.caches().results().get(
+                        Map.entry(shelves.identity().get(), label),
+                        Texts.class,
+                        texts -> texts.retainedBytes() + 2L * Integer.BYTES * shelves.list().size(),
+                        gather)
+                : gather.load();
+    }).forEachOrdered(texts -> all.addAll(texts.list()));
+    return all;
+}
 
-    @Override
-    public Set<String> labelValues(String name, Selection selection) {
-        SeriesSearch search = SeriesSearch.of(selection);
-        return collect(search, (shelf, values) -> {
-            if (name.equals(Labels.NAME) && isWhole(shelf, search)) {
-                values.add(shelf.metric().name());
-            } else if (name.equals(Labels.NAME) || shelf.labelNames().contains(name)) {
-                if (isWhole(shelf, search)) {
-                    values.addAll(shelf.index().allValues(name));
-                } else {
-                    match(shelf, search).ifPresent(match -> match.index().values(name, match.runs(), values::add));
-                }
-            }
-        });
-    }
-
-    private interface Collector {
-        void add(Shelf shelf, Set<String> texts) throws IOException;
-    }
-
-    private Set<String> collect(SeriesSearch search, Collector collector) {
-        Set<String> texts = ConcurrentHashMap.newKeySet();
-        visit(search, false, shelf -> {
-                    collector.add(shelf, texts);
-                    return shelf;
-                })
-                .forEach(_ -> {});
-        return texts;
-    }
 
     private static boolean isWhole(Shelf shelf, SeriesSearch search) {
         return search.wantsWholeMetrics() && shelf.isWithin(search.range().startMillis(), search.range().endMillis());
@@ -169,7 +188,15 @@ public final class LakeSeries implements SeriesSource {
         return Exemplars.read(find(SeriesSearch.of(selection), true), selection);
     }
 
-    private static Optional<Match> match(Shelf shelf, SeriesSearch search) throws IOException {
+    private static List<Match> match(Shelves shelves, SeriesSearch search) throws IOException {
+    List<Match> matches = new ArrayList<>();
+    for (Shelf shelf : shelves.list()) {
+        match(shelf, search).ifPresent(matches::add);
+    }
+    return matches;
+}
+
+private static Optional<Match> match(Shelf shelf, SeriesSearch search) throws IOException {
         LabelIndex index = shelf.index();
         int[] runs = index.match(search.tests());
         long start = search.range().startMillis();
@@ -180,8 +207,8 @@ public final class LakeSeries implements SeriesSource {
         return runs.length == 0 ? Optional.empty() : Optional.of(new Match(shelf, index, runs));
     }
 
-    /** Takes a step on each shelf of the wanted metrics. The results come in order of time, as far as files tell it. */
-    private <R> Stream<R> visit(SeriesSearch search, boolean exemplars, Step<Shelf, R> step) {
+    /** Takes a step on the wanted metrics of each file and WAL. The results come in order of time, as far as files tell it. */
+    private <R> Stream<R> visit(SeriesSearch search, boolean exemplars, Step<Shelves, R> step) {
         BiPredicate<MetricId, SampleKind> wanted = (metric, kind) -> (kind == SampleKind.EXEMPLAR) == exemplars
                 && search.wants(metric)
                 && !snapshot.deleted().contains(metric.streamId())
@@ -191,16 +218,12 @@ public final class LakeSeries implements SeriesSource {
                         unpublished.get().stream().flatMap(wal -> wal.flushed().stream()))
                 .filter(file -> search.overlaps(file.minMicros() / 1000, file.maxMicros() / 1000))
                 .sorted(Comparator.comparingLong(LakeFile::minMicros).thenComparing(file -> file.key().file()));
-        Function<LakeFile, List<R>> inFile =
-                unchecked(file -> new FileShelves(lake, file).find(search.tables(), wanted).stream().map(unchecked(step)).toList());
-        return Stream.concat(
-                (lake.store() instanceof LocalStore ? files.map(inFile) : files.gather(Gatherers.mapConcurrent(FILES_AT_ONCE, inFile)))
-                        .flatMap(List::stream),
-                unpublished.get().stream()
-                        .map(unchecked(wal -> wal.view().find(wanted)))
-                        .flatMap(List::stream)
-                        .map(unchecked(step)));
-    }
+        Function<LakeFile, R> inFile = unchecked(file -> step.apply(new FileShelves(lake, file).find(search.tables(), wanted)));
+return Stream.concat(
+    lake.store() instanceof LocalStore ? files.map(inFile) : files.gather(Gatherers.mapConcurrent(FILES_AT_ONCE, inFile)),
+    unpublished.get().stream().map(unchecked(wal -> step.apply(new Shelves(wal.view().find(wanted), Optional.empty())))));
+}
+
 
     private List<Unpublished> askIngesters() {
         return snapshot.samples().stream()

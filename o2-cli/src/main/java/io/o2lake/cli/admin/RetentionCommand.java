@@ -1,4 +1,5 @@
 package io.o2lake.cli.admin;
+import io.o2lake.catalog.StreamType;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -156,7 +157,14 @@ public final class RetentionCommand extends LakeCommand {
         for (StreamSchema stream : streams) {
             StreamSettings settings =
                     days == null ? stream.settings() : stream.settings().withRetentionDays(days);
-            int kept = settings.retentionDaysOr(lake.retentionDays());
+            if (stream.name().type() == StreamType.METRICS && !stream.name().holdsSamples()) {
+    // Its samples share the files of another stream, where the catalog does not count them apart.
+    if (days != null || settings.retentionDays() > 0) {
+        rows.add(List.of(stream.name().toString(), settings.retentionDays() == 0 ? "as _samples" : Integer.toString(settings.retentionDays()), "?", "?", "?", "?"));
+    }
+    continue;
+}
+int kept = settings.retentionDaysOr(lake.retentionDays());
             FileList.Totals all = catalog.files().totals(stream.id(), Long.MAX_VALUE);
             FileList.Totals gone =
                     catalog.files().totals(stream.id(), Math.max(sizeCutoff, now - kept * Removals.DAY_MICROS));
