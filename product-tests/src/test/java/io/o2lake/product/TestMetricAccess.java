@@ -1,5 +1,5 @@
 package io.o2lake.product;
-import com.linecorp.armeria.common.HttpResponse;
+import java.net.http.HttpResponse;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
