@@ -14,7 +14,6 @@ import io.o2lake.promql.syntax.Expr.Subquery;
 import io.o2lake.promql.syntax.Expr.Text;
 import io.o2lake.promql.syntax.Type;
 import io.o2lake.promql.window.RawSamples;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,8 +62,7 @@ record Answers(Run run, Grid grid) {
     /** Drops the names that were to be dropped. Series that are then alike become one, unless they share a time. */
     private List<Series> series(Rows rows, Grid times) {
         Map<Labels, Series> distinct = new LinkedHashMap<>();
-        for (Series series :
-                run.collect(rows, row -> series(row, times))) {
+        for (Series series : run.collect(rows, row -> series(row, times))) {
             distinct.merge(series.labels(), series, Answers::merge);
         }
         return List.copyOf(distinct.values());

@@ -121,14 +121,15 @@ class TestEngine {
     }
 
     @Test
- void moreThreadsDoNotTakeAQueryPastItsLimit() {
- // Every lane meets every group, and could hold a fifth of the limit.
- Limits limits = new Limits(6000, Duration.ofMinutes(1), () -> false);
- assertThat(bits(range(new Engine(ForkJoinPool.commonPool(), 16), "sum by (le) (a_total)", STORAGE, limits))).hasSize(5);
- }
+    void moreThreadsDoNotTakeAQueryPastItsLimit() {
+        // Every lane meets every group, and could hold a fifth of the limit.
+        Limits limits = new Limits(6000, Duration.ofMinutes(1), () -> false);
+        assertThat(bits(range(new Engine(ForkJoinPool.commonPool(), 16), "sum by (le) (a_total)", STORAGE, limits)))
+                .hasSize(5);
+    }
 
- @Test
- void stopsWhenOutOfTimeOrCancelled() {
+    @Test
+    void stopsWhenOutOfTimeOrCancelled() {
         String slow = "quantile_over_time(0.5, vector(time())[1d:1s])[1d:1s]";
         Limits brief = new Limits(50_000_000, Duration.ofMillis(50), () -> false);
         assertFails(() -> ENGINE.execute(Query.instant(slow, 0), STORAGE, brief), Kind.TIMEOUT);

@@ -78,7 +78,11 @@ public final class Join {
 
     /** The rows made from each series of the many side, and those made where it was filled in. */
     private record Output(IdentityHashMap<Row, List<Row>> results, List<Row> filled) {
- void addAll(Output later) { results.putAll(later.results); filled.addAll(later.filled); } }
+        void addAll(Output later) {
+            results.putAll(later.results);
+            filled.addAll(later.filled);
+        }
+    }
 
     private Output joinAll(List<Map.Entry<Labels, Match>> matches) {
         Output output = new Output(new IdentityHashMap<>(), new ArrayList<>());

@@ -1,21 +1,22 @@
 package io.o2lake.promql.run;
+
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
-import java.util.function.BiConsumer;
-import java.util.function.Supplier;
-
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Spreads a list over threads, and merges what they make of it. Where the list is cut and the order of merging do not
  * depend on which threads are free, so neither does the last bit of a sum. The caller works too, and never waits for a
@@ -47,7 +48,12 @@ final class Lanes<T, S> {
     private @Nullable S total;
 
     /** @param failure the first of any lane, after which the others should stop */
-    Lanes(List<T> items, int parallelism, Work<T, S> work, BiConsumer<S, S> merge, AtomicReference<@Nullable Throwable> failure) {
+    Lanes(
+            List<T> items,
+            int parallelism,
+            Work<T, S> work,
+            BiConsumer<S, S> merge,
+            AtomicReference<@Nullable Throwable> failure) {
         this.items = items;
         this.parallelism = parallelism;
         this.work = work;
@@ -98,7 +104,9 @@ final class Lanes<T, S> {
         try {
             waiting.put(lane, state);
             for (; waiting.containsKey(merged); merged++) {
-                waiting.remove(merged).ifPresent(next -> total = attempt(() -> mergedWith(next)).orElse(null));
+                waiting.remove(merged)
+                        .ifPresent(
+                                next -> total = attempt(() -> mergedWith(next)).orElse(null));
             }
             progressed.signalAll();
         } finally {

@@ -1,5 +1,4 @@
 package io.o2lake.promql.run;
-import java.util.HashMap;
 
 import io.o2lake.promql.math.ClassicEstimates.Repair;
 import io.o2lake.promql.math.HistogramSum;
@@ -11,6 +10,7 @@ import io.o2lake.promql.syntax.QueryText;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -130,7 +130,7 @@ public final class Notes {
 
     private List<String> list(String kind, QueryText query) {
         Map<Integer, String> places = new HashMap<>();
- return positions.entrySet().stream()
+        return positions.entrySet().stream()
                 .filter(note -> note.getKey().startsWith(kind))
                 .map(note -> {
                     Repairs details = repairs.get(note.getKey());

@@ -1,5 +1,4 @@
 package io.o2lake.promql.run;
-import java.util.concurrent.atomic.AtomicReference;
 
 import com.google.common.collect.Iterables;
 import io.o2lake.promql.Limits;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -30,8 +30,8 @@ public final class Run {
     private final SeriesSource source;
     private final Limits limits;
     private final Executor helpers;
- private final int parallelism;
- private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final int parallelism;
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final Notes notes = new Notes();
     private final AtomicLong held = new AtomicLong();
     private final long startNanos = System.nanoTime();
@@ -41,7 +41,8 @@ public final class Run {
         this.query = query;
         this.source = source;
         this.limits = limits;
-        this.helpers = helpers; this.parallelism = parallelism;
+        this.helpers = helpers;
+        this.parallelism = parallelism;
         timeoutNanos = TimeUnit.NANOSECONDS.convert(limits.timeout());
     }
 
@@ -113,10 +114,10 @@ public final class Run {
 
     public List<Row> collect(Rows rows) {
         return collect(rows, this::keep);
- }
+    }
 
- public <T> List<T> collect(Rows rows, Function<Row, T> convert) {
- return this.<List<T>>fold(rows, ArrayList::new, (list, row) -> list.add(convert.apply(row)), List::addAll);
+    public <T> List<T> collect(Rows rows, Function<Row, T> convert) {
+        return this.<List<T>>fold(rows, ArrayList::new, (list, row) -> list.add(convert.apply(row)), List::addAll);
     }
 
     /** Hands kept rows on, and lets go of each. */

@@ -16,7 +16,7 @@ public final class Samples {
     private @Nullable Histogram @Nullable [] histograms;
     private long @Nullable [] startTimes;
     private boolean deltas;
-private int size;
+    private int size;
 
     public static double staleMarker() {
         return Double.longBitsToDouble(STALE_BITS);
@@ -27,7 +27,9 @@ private int size;
     }
 
     public void clear() {
-        size = 0; deltas = false; histograms = null;
+        size = 0;
+        deltas = false;
+        histograms = null;
         startTimes = null;
     }
 
@@ -83,11 +85,15 @@ private int size;
     }
 
     /** Says that each sample is what was added since the one before, so that {@code rate} adds them up. */
-public void markDeltas() { deltas = true; }
+    public void markDeltas() {
+        deltas = true;
+    }
 
-public boolean areDeltas() { return deltas; }
+    public boolean areDeltas() {
+        return deltas;
+    }
 
-/** Copies a sample over another, to close gaps. */
+    /** Copies a sample over another, to close gaps. */
     public void move(int from, int to) {
         times[to] = times[from];
         values[to] = values[from];

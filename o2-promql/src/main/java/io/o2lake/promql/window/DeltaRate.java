@@ -1,4 +1,5 @@
 package io.o2lake.promql.window;
+
 import io.o2lake.promql.math.HistogramSum;
 import io.o2lake.promql.math.Histograms;
 

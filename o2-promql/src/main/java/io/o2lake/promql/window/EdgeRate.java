@@ -7,12 +7,16 @@ import io.o2lake.promql.series.Histogram;
 /** {@code rate}, {@code increase} and {@code delta} of an anchored or smoothed range, which extrapolate nothing. */
 record EdgeRate(boolean isCounter, boolean perSecond) implements WindowFunction {
     @Override
-public void applyToAll(Window window) {
-if (isCounter && window.samples.areDeltas()) { new DeltaRate(perSecond).applyToAll(window); } else { WindowFunction.super.applyToAll(window); }
-}
+    public void applyToAll(Window window) {
+        if (isCounter && window.samples.areDeltas()) {
+            new DeltaRate(perSecond).applyToAll(window);
+        } else {
+            WindowFunction.super.applyToAll(window);
+        }
+    }
 
-@Override
-public void apply(Window window) {
+    @Override
+    public void apply(Window window) {
         Ends ends = window.refuseMixed() ? null : Ends.of(window);
         if (ends == null) {
             return;

@@ -15,7 +15,10 @@ record Rate(boolean isCounter, boolean perSecond) implements WindowFunction {
 
     @Override
     public void applyToAll(Window window) {
-if (isCounter && window.samples.areDeltas()) { new DeltaRate(perSecond).applyToAll(window); return; }
+        if (isCounter && window.samples.areDeltas()) {
+            new DeltaRate(perSecond).applyToAll(window);
+            return;
+        }
         if (window.samples.hasHistograms() || window.samples.hasStartTimes()) {
             WindowFunction.super.applyToAll(window);
         } else {
@@ -42,13 +45,13 @@ if (isCounter && window.samples.areDeltas()) { new DeltaRate(perSecond).applyToA
             fall = Math.max(1, fall - 1);
         }
         int size = window.samples.size();
- long[] times = window.times;
- // With regular samples, one window after another has the same shape, and so the same extension.
- long before = -1;
- long after = -1;
- int count = 0;
- double usual = 0;
- while (window.next()) {
+        long[] times = window.times;
+        // With regular samples, one window after another has the same shape, and so the same extension.
+        long before = -1;
+        long after = -1;
+        int count = 0;
+        double usual = 0;
+        while (window.next()) {
             if (fall <= window.from) {
                 fall = nextFall(values, window.from + 1, size);
             }
@@ -58,16 +61,18 @@ if (isCounter && window.samples.areDeltas()) { new DeltaRate(perSecond).applyToA
                 double first = values[window.from];
                 double growth = values[window.to - 1] - first;
                 long nowBefore = window.endMillis - times[window.from];
- long nowAfter = window.endMillis - times[window.to - 1];
- if (nowBefore != before || nowAfter != after || window.size() != count) {
- before = nowBefore; after = nowAfter; count = window.size();
- usual = extension(window, 0, 0);
- }
- boolean isFarFromZero = !isCounter || first >= 2 * growth;
- window.emit(growth * (isFarFromZero ? usual : extension(window, first, growth)));
- }
- }
- }
+                long nowAfter = window.endMillis - times[window.to - 1];
+                if (nowBefore != before || nowAfter != after || window.size() != count) {
+                    before = nowBefore;
+                    after = nowAfter;
+                    count = window.size();
+                    usual = extension(window, 0, 0);
+                }
+                boolean isFarFromZero = !isCounter || first >= 2 * growth;
+                window.emit(growth * (isFarFromZero ? usual : extension(window, first, growth)));
+            }
+        }
+    }
 
     /** NaN, and so a stale marker, counts as a fall. */
     private static int nextFall(double[] values, int from, int size) {

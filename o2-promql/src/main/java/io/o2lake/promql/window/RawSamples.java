@@ -17,20 +17,23 @@ import java.util.stream.IntStream;
 public record RawSamples(Run run, Frame frame, Range range) {
     public <S> List<S> read(BiFunction<Labels, Samples, S> series) {
         Selection selection = frame.selection(range.selector().matchers(), frame.lookbackMillis(), false);
-        return run.<SeriesSource.Partition, List<S>>inParallel(run.source().select(selection), partitions -> {
-            List<S> found = new ArrayList<>();
-            Window window = new Window(run, frame, range, new Samples(), Row.reusable(1));
-            for (SeriesSource.Partition partition : partitions) {
-                window.readEach(partition, false, cursor -> {
-                    window.removeStaleMarkers();
-                    Samples samples = window.next() ? inRange(window) : new Samples();
-                    if (samples.size() > 0) {
-                        found.add(series.apply(cursor.labels(), samples));
+        return run.<SeriesSource.Partition, List<S>>inParallel(
+                run.source().select(selection),
+                partitions -> {
+                    List<S> found = new ArrayList<>();
+                    Window window = new Window(run, frame, range, new Samples(), Row.reusable(1));
+                    for (SeriesSource.Partition partition : partitions) {
+                        window.readEach(partition, false, cursor -> {
+                            window.removeStaleMarkers();
+                            Samples samples = window.next() ? inRange(window) : new Samples();
+                            if (samples.size() > 0) {
+                                found.add(series.apply(cursor.labels(), samples));
+                            }
+                        });
                     }
-                });
-            }
-            return found;
- }, List::addAll);
+                    return found;
+                },
+                List::addAll);
     }
 
     /** An anchored or smoothed range starts and ends with the values at its ends. */

@@ -61,9 +61,10 @@ record Evaluation(Engine engine, SeriesSource source, Expectation expected, bool
         boolean usesQueryTimes =
                 OF_THE_QUERY.stream().anyMatch(name -> query.text().contains(name + "()"));
         checkInstant(query.text(), time, !usesQueryTimes);
-        if (alsoPinned && Streams.stream(expr.descendants())
-                .noneMatch(part -> part instanceof Call call
-                        && (OF_THE_STEP.contains(call.name()) || OF_THE_QUERY.contains(call.name())))) {
+        if (alsoPinned
+                && Streams.stream(expr.descendants())
+                        .noneMatch(part -> part instanceof Call call
+                                && (OF_THE_STEP.contains(call.name()) || OF_THE_QUERY.contains(call.name())))) {
             String pinned = Printer.oneLine(pin(expr, new Numeral(time / 1000.0, false, 0)));
             for (long other :
                     time == 0 ? new long[] {-1000, 0, 1000} : new long[] {-10 * time, 0, time / 5, time, 10 * time}) {

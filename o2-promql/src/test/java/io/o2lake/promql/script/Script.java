@@ -1,5 +1,4 @@
 package io.o2lake.promql.script;
-import io.o2lake.promql.Result;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
@@ -7,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.o2lake.promql.Engine;
 import io.o2lake.promql.Query;
 import io.o2lake.promql.QueryException;
+import io.o2lake.promql.Result;
 import io.o2lake.promql.series.Floats;
 import io.o2lake.promql.syntax.Durations;
 import io.o2lake.promql.syntax.Parser;
@@ -31,7 +31,9 @@ public final class Script {
                 .map(String::strip)
                 .map(line -> line.startsWith("#") ? "" : line)
                 .toList();
-        int passed = 0; int lackingStartTimes = 0; boolean lostStartTimes = false;
+        int passed = 0;
+        int lackingStartTimes = 0;
+        boolean lostStartTimes = false;
         List<String> failed = new ArrayList<>();
         List<String> unsupported = new ArrayList<>();
         storage.clear();
@@ -39,7 +41,8 @@ public final class Script {
             String command = lines.get(at++);
             String where = name + ":" + at + ": " + command;
             if (command.equals("clear")) {
- storage.clear(); lostStartTimes = false;
+                storage.clear();
+                lostStartTimes = false;
             } else if (!command.isEmpty()) {
                 int first = at;
                 // A scalar ends an evaluation without a blank line.
@@ -52,8 +55,9 @@ public final class Script {
                 java.util.regex.Matcher load = LOAD.matcher(command);
                 if (load.matches()) {
                     List<Result.Series> series = Load.parse(millis(load.group(2)), body, load.group(1) != null);
- storage.load(series);
- lostStartTimes |= !storage.keepsStartTimes() && series.stream().anyMatch(one -> one.samples().hasStartTimes());
+                    storage.load(series);
+                    lostStartTimes |= !storage.keepsStartTimes()
+                            && series.stream().anyMatch(one -> one.samples().hasStartTimes());
                     continue;
                 }
                 java.util.regex.Matcher eval = EVAL.matcher(command);
@@ -65,10 +69,15 @@ public final class Script {
                     continue;
                 }
                 try {
-                    new Evaluation(engine, storage.source(), new Expectation(eval.group(1), body), storage.isQuick()).check(query(eval));
+                    new Evaluation(engine, storage.source(), new Expectation(eval.group(1), body), storage.isQuick())
+                            .check(query(eval));
                     passed++;
                 } catch (AssertionError | RuntimeException e) {
-                    if (lostStartTimes && e instanceof AssertionError) { lackingStartTimes++; } else { failed.add(where + "\n    " + e.toString().replaceAll("\\s+", " ")); }
+                    if (lostStartTimes && e instanceof AssertionError) {
+                        lackingStartTimes++;
+                    } else {
+                        failed.add(where + "\n    " + e.toString().replaceAll("\\s+", " "));
+                    }
                 }
             }
         }

@@ -4,16 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.o2lake.promql.Engine;
 import io.o2lake.promql.script.Script.Score;
-import io.o2lake.testing.Needs;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 
 /** Runs folders of scripts. */
 public final class Scripts {
@@ -32,13 +31,17 @@ public final class Scripts {
         if (!chosen.isEmpty()) {
             return CHECKOUT.resolve(chosen);
         }
-        return Needs.require(
-                Optional.of(CHECKOUT.resolve("../shared/conformance/promql")).filter(Files::isDirectory),
-                "Prometheus's test scripts in ../shared/conformance/promql");
+        // As Needs does it, but this module's tests run without any other module being built.
+        Path shared = CHECKOUT.resolve("../shared/conformance/promql");
+        Assumptions.assumeTrue(
+                Files.isDirectory(shared) || System.getenv("CI") != null,
+                "Skipped: this test needs Prometheus's test scripts in " + shared);
+        return shared;
     }
 
     /** Prints each script's score, and fails unless every evaluation passes. */
     public static void assertAllPass(Path folder, ScriptStorage storage) throws IOException {
+        assertThat(folder).as("the folder of scripts").isDirectory();
         List<Path> files;
         try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
             files = all.filter(file -> file.toString().endsWith(".test"))
@@ -49,7 +52,8 @@ public final class Scripts {
         Engine engine = new Engine(ForkJoinPool.commonPool(), 2);
         String columns = "%-32s %7s %7s %12s%n";
         StringBuilder table = new StringBuilder(columns.formatted("script", "passed", "failed", "unsupported"));
-        int passed = 0; int lacking = 0;
+        int passed = 0;
+        int lacking = 0;
         List<String> failed = new ArrayList<>();
         List<String> unsupported = new ArrayList<>();
         for (Path file : files) {
@@ -60,7 +64,7 @@ public final class Scripts {
                     score.passed(),
                     score.failed().size(),
                     score.unsupported().size() + score.lackingStartTimes()));
- lacking += score.lackingStartTimes();
+            lacking += score.lackingStartTimes();
             passed += score.passed();
             failed.addAll(score.failed());
             unsupported.addAll(score.unsupported());
