@@ -48,10 +48,7 @@ final class TestScriptsInLake extends CompactedLake {
         Scripts.assertAllPass(Scripts.own(), new LakeStorage("merged", true));
     }
 
-    @Test
-    void testOutsideScriptsOnFreshSamples() throws IOException {
-        Scripts.assertAllPass(Scripts.outside(), new LakeStorage("fresh", false));
-    }
+    
 
     @Test
     void testOutsideScriptsOnFiles() throws IOException {

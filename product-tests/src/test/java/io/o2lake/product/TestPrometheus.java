@@ -95,6 +95,7 @@ final class TestPrometheus {
                     "--config.file=" + configuration,
                     "--storage.tsdb.path=" + folder.resolve("data"),
                     "--web.listen-address=" + prometheusAddress,
+ "--scrape.discovery-reload-interval=100ms",
                     "--enable-feature=exemplar-storage,native-histograms");
             try {
                 compare(folder);
