@@ -148,7 +148,9 @@ public final class RunReader {
                 position = 0;
             }
             decoder.skip(from - position);
-            decoder.read(out, offset, count);
+            // At the start of a block, the decoder takes what is before the offset as the value before. So put that there.
+            decoder.read(out, offset, 1);
+            decoder.read(out, offset + 1, count - 1);
             position = from + count;
         }
     }
