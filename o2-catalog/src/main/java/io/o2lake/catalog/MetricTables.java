@@ -1,4 +1,6 @@
 package io.o2lake.catalog;
+import java.util.ArrayList;
+import java.util.Optional;
 import io.o2lake.format.record.StreamSettings;
 import java.util.LinkedHashSet;
 import io.o2lake.format.column.ColumnType;
@@ -30,7 +32,12 @@ public final class MetricTables {
     /** What senders say of a metric, or of the parts of a histogram. */
     public record Family(String name, String type, String help, String unit) {}
 
-    private final Database database;
+    /** @param deleted ids of tables whose samples no longer count */
+public record Samples(Snapshot snapshot, Set<Long> deleted) {}
+
+private record Head(long id, long filesVersion, boolean hasDeletions) {}
+
+private final Database database;
 
     MetricTables(Database database) {
         this.database = database;
@@ -60,7 +67,31 @@ public final class MetricTables {
         return new MetricRules(deleted, retentionDays);
     }
 
-    public long count(String org) {
+    /**
+ * What a query needs, in one statement if no metric was ever deleted: a small query spends most of its time here.
+ * Empty if the organization has no samples.
+ */
+public Optional<Samples> snapshot(String org) {
+    String sql = """
+            SELECT s.id, s.files_version, m.stream_id, m.wal_id, m.published_through, w.ingester,
+                EXISTS (SELECT 1 FROM streams WHERE org = s.org AND %s AND deleted) AS deletions
+            FROM streams s
+            LEFT JOIN watermarks m ON m.stream_id = s.id AND m.registered
+            LEFT JOIN wals w ON w.id = m.wal_id
+            WHERE s.org = ? AND s.type = 'metrics' AND s.name = ? AND NOT s.deleted""";
+    List<Watermark> watermarks = new ArrayList<>();
+    return database.find(row -> {
+                if (row.getString(4) != null) {
+                    watermarks.add(Wals.watermark(row));
+                }
+                return new Head(row.getLong(1), row.getLong(2), row.getBoolean(7));
+            }, sql.replace("%s", HAS_RULE), org, MetricId.SAMPLES_STREAM)
+            .map(head -> new Samples(
+                    new Snapshot(new StreamSchema(head.id(), samples(org), 0, Map.of(), StreamSettings.DEFAULT), head.filesVersion(), watermarks),
+                    head.hasDeletions() ? rules(org).deleted() : Set.of()));
+}
+
+public long count(String org) {
         return database.number("SELECT count(*) FROM streams WHERE org = ? AND type = 'metrics' AND NOT deleted", org);
     }
 

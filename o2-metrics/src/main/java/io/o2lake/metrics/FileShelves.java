@@ -1,4 +1,5 @@
 package io.o2lake.metrics;
+import io.o2lake.lake.cache.MemoryCache;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Map;
 import io.airlift.slice.Slice;
@@ -41,7 +42,21 @@ final class FileShelves {
         }
     }
 
-    private interface Read<T> {
+    private record Pages(MemoryCache cache, String file, boolean keep) implements RunReader.Cache {
+    @Override
+    public @Nullable Slice get(long offset) {
+        return cache.find(Map.entry(file, offset), Slice.class);
+    }
+
+    @Override
+    public void offer(long offset, Slice page) {
+        if (keep) {
+            cache.put(Map.entry(file, offset), page.copy(), page.length());
+        }
+    }
+}
+
+private interface Read<T> {
         T from(RangeReader source) throws IOException;
     }
 
@@ -186,9 +201,9 @@ places.add(rowGroup); places.add(section);
         }
 
         @Override
-        public Reader open(int lastRun, int windowBytes) {
+        public Reader open(int lastRun, int windowBytes, boolean keepPages) {
             Source source = new Source();
-            RunReader runs = new RunReader(requireNonNull(layout), source, section.firstRun() + lastRun, windowBytes);
+            RunReader runs = new RunReader(requireNonNull(layout), source, section.firstRun() + lastRun, windowBytes, new Pages(lake.caches().pages(), key, keepPages));
             return new Reader() {
                 @Override
                 public void read(int run, SampleList samples) throws IOException {

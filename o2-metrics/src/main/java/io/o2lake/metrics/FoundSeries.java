@@ -11,7 +11,8 @@ import io.o2lake.promql.series.Selection;
 /** The series of a search, each with its runs on the shelves, in the order in which those were added. */
 final class FoundSeries {
     static final int NONE = -1;
-    private static final int MAX_RUNS = 20_000_000;
+    private static final int MAX_KEPT_SAMPLES = 20_000_000;
+private static final int MAX_RUNS = 20_000_000;
     private static final int PARTITION_SAMPLES = 1 << 19;
     private static final int MAX_PARTITION_SERIES = 4096;
     // A page has some 17 series of an hour, and a partition with fewer decodes it for little.
@@ -29,6 +30,7 @@ final class FoundSeries {
     private final IntArrayList linkShelves = new IntArrayList();
     private final IntArrayList linkRuns = new IntArrayList();
     private final IntArrayList nextLinks = new IntArrayList();
+private long allSamples;
 
     FoundSeries() {
         byHash.defaultReturnValue(NONE);
@@ -52,14 +54,18 @@ final class FoundSeries {
                 nextLinks.set(lastLinks.set(series, link), link);
                 sampleCounts.elements()[series] += shelf.sampleCount(run);
             }
-            linkShelves.add(shelves.size());
+            allSamples += shelf.sampleCount(run);
+linkShelves.add(shelves.size());
             linkRuns.add(run);
             nextLinks.add(NONE);
         }
         shelves.add(shelf);
     }
 
-    int size() {
+    /** A larger read would push all else out of the cache, and then its own first pages. */
+boolean isWorthKeeping() { return allSamples <= MAX_KEPT_SAMPLES; }
+
+int size() {
         return indexes.size();
     }
 

@@ -110,7 +110,7 @@ final class FreshShelves {
         }
 
         @Override
-        public Shelf.Reader open(int lastRun, int windowBytes) {
+        public Shelf.Reader open(int lastRun, int windowBytes, boolean keepPages) {
             return this;
         }
 

@@ -101,7 +101,7 @@ public final class LakeCursor implements SeriesCursor {
         Visit visit = requireNonNull(visits.get(shelf));
         Shelf.Reader reader = visit.reader;
         if (reader == null) {
-            reader = shelf.open(visit.lastRun, Math.min(MAX_WINDOW_BYTES, ALL_WINDOWS_BYTES / visits.size()));
+            reader = shelf.open(visit.lastRun, Math.min(MAX_WINDOW_BYTES, ALL_WINDOWS_BYTES / visits.size()), found.isWorthKeeping());
             visit.reader = reader;
             readers++;
         }

@@ -1,4 +1,5 @@
 package io.o2lake.metrics;
+import io.o2lake.catalog.FileKey;
 import io.o2lake.lake.cache.Caches;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -45,6 +46,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 public final class LakeSeries implements SeriesSource {
     // Reading from a bucket is mostly waiting.
     private static final int FILES_AT_ONCE = 16;
+private static final int FILE_BYTES = 400;
+private static final long HOUR_MILLIS = FileKey.HOUR_MICROS / 1000;
+private static final long MAX_MILLIS = Long.MAX_VALUE / 2;
 
     public interface Partition extends SeriesSource.Partition {
         @Override
@@ -53,7 +57,9 @@ public final class LakeSeries implements SeriesSource {
 
     private record Unpublished(List<LakeFile> flushed, FreshSamples.View view) {}
 
-    private record Match(Shelf shelf, LabelIndex index, int[] runs) {}
+    private record Listed(List<LakeFile> files) {}
+
+private record Match(Shelf shelf, LabelIndex index, int[] runs) {}
 
     private record Texts(List<String> list) {
     private static final int TEXT_BYTES = 48;
@@ -209,12 +215,13 @@ private static Optional<Match> match(Shelf shelf, SeriesSearch search) throws IO
 
     /** Takes a step on the wanted metrics of each file and WAL. The results come in order of time, as far as files tell it. */
     private <R> Stream<R> visit(SeriesSearch search, boolean exemplars, Step<Shelves, R> step) {
-        BiPredicate<MetricId, SampleKind> wanted = (metric, kind) -> (kind == SampleKind.EXEMPLAR) == exemplars
+        Function<String, Boolean> isVisible = tables::test;
+BiPredicate<MetricId, SampleKind> wanted = (metric, kind) -> (kind == SampleKind.EXEMPLAR) == exemplars
                 && search.wants(metric)
                 && !snapshot.deleted().contains(metric.streamId())
-                && visible.computeIfAbsent(metric.table(), tables::test);
+                && visible.computeIfAbsent(metric.table(), isVisible);
         Stream<LakeFile> files = Stream.concat(
-                        snapshot.files(lake.catalog(), search.range().startMillis(), search.range().endMillis()).stream(),
+                        published(search.range()).stream(),
                         unpublished.get().stream().flatMap(wal -> wal.flushed().stream()))
                 .filter(file -> search.overlaps(file.minMicros() / 1000, file.maxMicros() / 1000))
                 .sorted(Comparator.comparingLong(LakeFile::minMicros).thenComparing(file -> file.key().file()));
@@ -225,7 +232,21 @@ return Stream.concat(
 }
 
 
-    private List<Unpublished> askIngesters() {
+    /** The files of the range's whole hours, which are the same for each query until the next publication or merge. */
+private List<LakeFile> published(Selection range) {
+    long first = Math.clamp(range.startMillis(), 0, MAX_MILLIS) / HOUR_MILLIS * HOUR_MILLIS;
+    long last = (Math.clamp(range.endMillis(), 0, MAX_MILLIS) / HOUR_MILLIS + 1) * HOUR_MILLIS - 1;
+    return snapshot.samples()
+        .map(unchecked(samples -> lake.caches().results().get(
+            List.of(samples.schema().id(), samples.filesVersion(), first, last),
+            Listed.class,
+            listed -> (long) FILE_BYTES * listed.files().size(),
+            () -> new Listed(snapshot.files(lake.catalog(), first, last).stream().map(LakeFile::withoutBounds).toList()))))
+        .map(Listed::files)
+        .orElse(List.of());
+}
+
+private List<Unpublished> askIngesters() {
         return snapshot.samples().stream()
                 .flatMap(samples -> samples.watermarks().stream().map(unchecked(watermark -> ask(samples, watermark))))
                 .toList();

@@ -1,4 +1,5 @@
 package io.o2lake.metrics;
+import io.o2lake.catalog.MetricTables;
 import com.google.common.math.LongMath;
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.LakeFile;
@@ -17,10 +18,8 @@ import java.util.Set;
  */
 public record MetricsSnapshot(String org, Optional<Snapshot> samples, Set<Long> deleted) {
     public static MetricsSnapshot take(Catalog catalog, String org) {
-        return new MetricsSnapshot(
-                org,
-                catalog.streams().snapshot(StreamType.METRICS.schemaOf(org), MetricId.SAMPLES_STREAM),
-                catalog.metrics().rules(org).deleted());
+        Optional<MetricTables.Samples> found = catalog.metrics().snapshot(org);
+return new MetricsSnapshot(org, found.map(MetricTables.Samples::snapshot), found.map(MetricTables.Samples::deleted).orElse(Set.of()));
     }
 
     /** The published files that overlap a range, whose ends are inclusive. */

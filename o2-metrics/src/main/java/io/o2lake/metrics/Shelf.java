@@ -37,5 +37,5 @@ default boolean mayHold(int run, long startMillis, long endMillis) { return true
     int sampleCount(int run);
 
     /** It reads ahead by at most {@code windowBytes} a column, and never past {@code lastRun}. */
-    Reader open(int lastRun, int windowBytes);
+    Reader open(int lastRun, int windowBytes, boolean keepPages);
 }

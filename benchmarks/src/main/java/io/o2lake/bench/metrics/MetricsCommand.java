@@ -1,4 +1,5 @@
 package io.o2lake.bench.metrics;
+import com.google.common.base.Stopwatch;
 import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -50,10 +51,10 @@ public final class MetricsCommand implements Callable<Integer> {
     @Option(names = "--stores", split = ",", paramLabel = "NAME", description = "Any of ${COMPLETION-CANDIDATES} (all)")
     Set<MetricStore.Name> names = EnumSet.noneOf(MetricStore.Name.class);
 
-    @Option(names = "--warm-up", paramLabel = "SECONDS", description = "How long each store runs the suite before it is timed (${DEFAULT-VALUE})")
-    int warmUpSeconds = 30;
+    @Option(names = "--warm-up", paramLabel = "SECONDS", description = "How long o2 runs the suite before it is timed; the others, with no compiler, a tenth (${DEFAULT-VALUE})")
+    int warmUpSeconds = 60;
 
-    @Option(names = "--runs", paramLabel = "N", description = "Timed runs of each query; 0 only loads (${DEFAULT-VALUE})")
+    @Option(names = "--runs", paramLabel = "N", description = "Least timed runs of each query, which also runs for a second; 0 only loads (${DEFAULT-VALUE})")
     int runs = 11;
 
     @Option(names = "--data", paramLabel = "DIR", description = "Keeps the stores' data here. A later run with it only queries")
@@ -124,19 +125,19 @@ public final class MetricsCommand implements Callable<Integer> {
         for (Map.Entry<MetricStore.Name, MetricStore> store : stores.entrySet()) {
             System.err.println("Asking " + store.getKey());
             store.getValue().settle();
-            warmUp(suite, store.getValue());
+            warmUp(suite, store.getValue(), Duration.ofSeconds(warmUpSeconds).dividedBy(store.getKey() == MetricStore.Name.O2 ? 1 : 10));
             for (int row = 0; row < suite.size(); row++) {
-                double[] times = new double[runs];
-                for (int run = 0; run < runs; run++) {
+                List<Double> times = new ArrayList<>();
+for (Stopwatch all = Stopwatch.createStarted(); times.size() < runs || all.elapsed().toSeconds() < 1; ) {
                     long start = System.nanoTime();
                     store.getValue().ask(suite.get(row).call());
-                    times[run] = (double) (System.nanoTime() - start) / 1e6;
+                    times.add((double) (System.nanoTime() - start) / 1e6);
                 }
                 millis[row][column] = Quantiles.median().compute(times);
             }
             column++;
         }
-        Streams.forEachPair(suite.stream(), Arrays.stream(millis), (query, row) -> print(query.title() + " (ms)", "%,.1f", row));
+        Streams.forEachPair(suite.stream(), Arrays.stream(millis), (query, row) -> print(query.title() + " (ms)", "%,.2f", row));
         print("Geometric mean (ms)", "%,.1f", IntStream.range(0, stores.size())
                 .mapToDouble(store -> Math.exp(Arrays.stream(millis).mapToDouble(row -> Math.log(row[store])).average().orElseThrow()))
                 .toArray());
@@ -144,10 +145,9 @@ public final class MetricsCommand implements Callable<Integer> {
     }
 
     /** Each query gets the same time, so that the quick ones are compiled too. */
-    private void warmUp(List<PromQuery> suite, MetricStore store) throws IOException, InterruptedException {
-        int passes = 2;
+    private void warmUp(List<PromQuery> suite, MetricStore store, Duration time) throws IOException, InterruptedException { int passes = 2;
         for (int turn = 0; turn < passes * suite.size(); turn++) {
-            long end = System.nanoTime() + Duration.ofSeconds(warmUpSeconds).dividedBy((long) passes * suite.size()).toNanos();
+            long end = System.nanoTime() + time.dividedBy((long) passes * suite.size()).toNanos();
             while (System.nanoTime() < end) {
                 store.ask(suite.get(turn % suite.size()).call());
             }

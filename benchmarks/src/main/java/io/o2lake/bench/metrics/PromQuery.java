@@ -19,7 +19,9 @@ record PromQuery(String title, String call) {
     private static final double TOLERANCE = 1e-9;
 
     static List<PromQuery> suite(Fleet fleet) {
-        String range = "start=%s&end=%s".formatted(fleet.start().getEpochSecond(), fleet.end().getEpochSecond());
+        // Prometheus 2 extrapolates otherwise than 3 in a window that begins before its series does.
+long end = fleet.end().getEpochSecond();
+String range = "start=%s&end=%s".formatted(Math.min(fleet.start().getEpochSecond() + 300, end), end);
         BiFunction<String, String, PromQuery> graph = (title, query) ->
                 new PromQuery(title, "/query_range?step=60&%s&query=%s".formatted(range, URLEncoder.encode(query, UTF_8)));
         return List.of(
