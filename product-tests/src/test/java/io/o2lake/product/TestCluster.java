@@ -1,4 +1,6 @@
 package io.o2lake.product;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -164,6 +166,12 @@ final class TestCluster {
                 .containsEntry("o2_ingest_rows_accepted_total", accepted + 2)
                 .containsEntry("o2_ingest_rows_refused_total", 1.0);
         assertThat(cluster.ingesters.getLast().metrics()).containsEntry("o2_ingest_rows_refused_total", 0.0);
+    }
+
+    @Test
+    @Order(3)
+    void testAScatteredTraceComesBackWhole() throws Exception {
+        new ScatteredTrace(cluster, Instant.now().truncatedTo(ChronoUnit.HOURS).minusSeconds(86_400)).sendAndCheck();
     }
 
     @Test
@@ -410,6 +418,7 @@ final class TestCluster {
                 .isGreaterThan(merges);
         Map<String, List<List<Object>>> expected = workload.answers(coordinator);
         List<Object> tables = coordinator.column("SHOW TABLES");
+        int traces = coordinator.column("SHOW TABLES FROM default_traces LIKE 'scattered'").size();
         assertThat(cluster.run("check").succeeded()).contains(": 0 faults, and 0 objects");
         for (ServerProcess process : cluster.processes()) {
             assertThat(process.log())
@@ -421,7 +430,7 @@ final class TestCluster {
 
         String restored = "--set=catalog.url=" + cluster.postgres.newDatabase();
         String recovered = "--set=catalog.url=" + cluster.postgres.newDatabase();
-        String outcome = "The catalog has %s streams".formatted(tables.size());
+        String outcome = "The catalog has %s streams".formatted(tables.size() + traces);
         assertThat(cluster.run("restore", backup.toString(), restored).succeeded())
                 .contains(outcome);
         assertThat(cluster.run("recover", recovered).succeeded()).contains(outcome, "no user, token or quota");
