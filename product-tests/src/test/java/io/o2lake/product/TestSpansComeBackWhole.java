@@ -195,7 +195,7 @@ final class TestSpansComeBackWhole {
                  'reference_parent_span_id':'eee19b7ec3c1b173','reference_parent_trace_id':'5b8efff798038103d269b633813fc60c','reference_ref_type':'ChildOf',
                  'service_name':'my.service','span_kind':'2','span_status':'UNSET',
                  'start_time':1544712660000000000,'end_time':1544712661000000000,'duration':1000000,'events':[],'links':[],
-                 'dropped_attributes_count':0,'dropped_events_count':0,'dropped_links_count':0,
+                 
                  'instrumentation_library_name':'my.library','instrumentation_library_version':'1.0.0',
                  'scope_my_scope_attribute':'some scope attribute','my_span_attr':'some value',
                  'attribute_keys':{'scope':{'scope_my_scope_attribute':'my.scope.attribute'},'span':{'my_span_attr':'my.span.attr'}}}"""));

@@ -140,16 +140,16 @@ final class TestTraceRoutes {
 
     @Test
     void testBadInputIsNamed() throws Exception {
-        Map.of(
-                        "size=many", "size must be",
+        Map<String, String> messages = Map.of(
+"size=many", "size must be",
                         "size=10001", "at most 10000",
                         "sort_by=name", "sort_by must be",
                         "start_time=9000000000000000000", "ends before",
                         "filter=a) OR (b", "not an SQL expression",
-                        "filter=nowhere = 1", "'nowhere' cannot be resolved")
-                .forEach((parameter, message) -> assertThatCode(() -> assertThat(get(400, "/traces/latest", parameter).get("message").asText())
-                                .contains(message))
-                        .doesNotThrowAnyException());
+                        "filter=nowhere = 1", "'nowhere' cannot be resolved");
+        for (Map.Entry<String, String> bad : messages.entrySet()) {
+            assertThat(get(400, "/traces/latest", bad.getKey()).get("message").asText()).contains(bad.getValue());
+        }
         assertThat(get(400, "/jaeger/api/traces").at("/errors/0/msg").asText()).contains("service");
         assertThat(get(400, "/jaeger/api/traces", "service=web", "minDuration=5").at("/errors/0/msg").asText()).contains("minDuration");
         assertThat(get(400, "/jaeger/api/traces/xyz").at("/errors/0/msg").asText()).contains("hex digits");
@@ -190,8 +190,22 @@ final class TestTraceRoutes {
         assertThat(server.column(join)).containsExactlyInAnyOrder(3L, 5L);
         assertThat(server.query("EXPLAIN ANALYZE VERBOSE SELECT n FROM traced WHERE trace_id = '%s'".formatted(SLOW)).toString())
                 .contains("'filesOpened' = LongCount{total=2}");
-        // A join waits only a second for its other side, and on a busy machine may go on without.
-        Await.until("the join uses the index", () -> server.query("EXPLAIN ANALYZE VERBOSE " + join).toString().contains("traceIndexesRead"));
+        try (Connection connection = server.connect(server.user(), server.password());
+                Statement statement = connection.createStatement()) {
+            // Here the logs are the smaller side, which they would not be in use.
+            statement.execute("SET SESSION join_reordering_strategy = 'NONE'");
+            statement.execute("SET SESSION join_distribution_type = 'BROADCAST'");
+            for (String sql : List.of(
+                    join,
+                    "SELECT n FROM traced WHERE trace_id IN (SELECT trace_id FROM acme_traces.app_shop WHERE span_status = 'ERROR')")) {
+                String plan = ServerProcess.query(connection, "EXPLAIN ANALYZE VERBOSE " + sql).toString();
+                assertThat(plan.lines().map(String::strip).filter(line -> line.contains("table = ") || line.contains("'filesOpened'")).limit(2))
+                        .as(sql)
+                        .satisfiesExactly(
+                                scan -> assertThat(scan).contains("default.traced"),
+                                count -> assertThat(count).endsWith("{total=2}"));
+            }
+        }
 
         try (Connection connection = server.connect(server.user(), server.password());
                 Statement statement = connection.createStatement()) {

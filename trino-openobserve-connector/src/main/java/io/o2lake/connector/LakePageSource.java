@@ -1,4 +1,5 @@
 package io.o2lake.connector;
+import io.o2lake.lake.scan.TraceLookup;
 import io.o2lake.connector.metrics.MetricHandle;
 import io.o2lake.connector.metrics.MetricSources;
 import io.o2lake.connector.metrics.MetricSplit;
@@ -123,7 +124,7 @@ LakeTable table = ((LakeTable) handle).narrowed(dynamicFilter.getCurrentPredicat
                             context,
                             columns,
                             channels,
-                            new Scan(context, parts, table.limit().orElse(Long.MAX_VALUE)));
+                            new Scan(context, LakeErrorCode.coded(() -> TraceLookup.narrow(context, ((LakeTable) handle).conditions(), parts)), table.limit().orElse(Long.MAX_VALUE)));
         }
     }
 

@@ -101,7 +101,7 @@ final class OtlpBodies {
                 .setKind(part.kind())
                 .setStartTimeUnixNano(part.startNanos())
                 .setEndTimeUnixNano(part.endNanos())
-                .setStatus(Status.newBuilder().setCodeValue(part.failed() ? Status.StatusCode.STATUS_CODE_ERROR_VALUE : 0));
+                .setStatus(Status.newBuilder().setCode(part.failed() ? Status.StatusCode.STATUS_CODE_ERROR : Status.StatusCode.STATUS_CODE_UNSET));
         if (part.parent() != 0) {
             span.setParentSpanId(ByteString.copyFrom(Longs.toByteArray(part.parent())));
         }

@@ -77,7 +77,7 @@ public final class TracesCommand implements Callable<Integer> {
     int runs = 201;
 
     @Option(names = "--rounds", paramLabel = "N", description = "Loads of each signal for COST (${DEFAULT-VALUE})")
-    int rounds = 12;
+    int rounds = 20;
 
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A setting for o2; may be repeated")
     List<String> settings = new ArrayList<>();
@@ -124,7 +124,7 @@ public final class TracesCommand implements Callable<Integer> {
                             "SELECT count(*), sum(records), sum(compressed_size + index_size) FROM default_traces.\"%s$files\"".formatted(stream.getKey()))
                     .getFirst();
             checkState(files.get(1).equals(traces.spans()), "%s of %s spans are stored", files.get(1), traces.spans());
-            print("%,d spans in %,d files of %,d bytes, with trace indexes of %,d bytes",
+            print("%,d spans in %s files of %s bytes, with trace indexes of %,d bytes",
                     traces.spans(), files.get(0), files.get(2), store.metric("o2_trace_index_bytes") - indexBytes);
         }
     }

@@ -20,6 +20,10 @@ import java.util.Optional;
 public final class ColumnBuffer {
     public static final int NULL = -1;
 
+    private static final int RECENT = 8;
+
+    private final Slice[] recentTexts = new Slice[RECENT];
+    private final int[] recentIds = new int[RECENT];
     private final TextTable texts;
     private final LongArrayList numbers = new LongArrayList();
     private ColumnType type;
@@ -43,6 +47,19 @@ public final class ColumnBuffer {
             widen(ColumnType.VARCHAR);
         }
         setId(row, texts.add(source, offset, length));
+    }
+
+    /** For text that never changes. The same object again, as of a label that rows share, is not even read. */
+    @SuppressWarnings("ReferenceEquality")
+    public void setText(int row, Slice text) {
+        int place = text.length() % RECENT;
+        if (recentTexts[place] == text && texts.isDistinct()) {
+            setId(row, recentIds[place]);
+        } else {
+            setText(row, text.byteArray(), text.byteArrayOffset(), text.length());
+            recentTexts[place] = text;
+            recentIds[place] = id(row);
+        }
     }
 
     /** Sets a boolean, integer or double, given in the 64-bit form of {@link Casts}. */

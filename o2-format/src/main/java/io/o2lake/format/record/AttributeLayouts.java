@@ -53,7 +53,7 @@ final class AttributeLayouts {
         signature.writeInt(outer.id());
         for (int index = first; index < attributes.size(); index++) {
             Attributes.Entry entry = attributes.get(index);
-            signature.writeInt(entry.name.length() << 8 | entry.depth << 1 | (entry.type == null ? 0 : 1));
+            signature.writeInt((entry.name.length() << 8) | (entry.depth << 1) | (entry.type == null ? 0 : 1));
             signature.writeBytes(entry.name);
         }
         Layout layout = known.get(signature.slice());

@@ -15,8 +15,14 @@ import org.jspecify.annotations.Nullable;
 final class AttributeRows {
     // About what a field takes in JSON besides its name and text, so that a record's size is much the same in any
     // protocol.
-    private static final int FIELD_BYTES = 16;
+    static final int FIELD_BYTES = 16;
     private static final char[] NO_DIGITS = {};
+
+    /** Fields of a record that are known by their place in the protocol, and so need no lookup by name. */
+    interface Own {
+        /** Returns their size. */
+        long addTo(Fields fields, Key root);
+    }
 
     private final Destinations destinations;
     private final Fields fields = new Fields();
@@ -30,13 +36,18 @@ final class AttributeRows {
 
     /** Adds one record. Of two namesakes, the one in the earlier part keeps the name. */
     void add(String stream, Attributes... parts) throws BadRecordException {
+        add(stream, (_, _) -> 0, parts);
+    }
+
+    void add(String stream, Own own, Attributes... parts) throws BadRecordException {
         for (Attributes part : parts) {
             part.checkSound();
         }
         BatchBuilder builder = destinations.builder(stream);
         fields.clear();
-        bytes = 0;
+        bytes = own.addTo(fields, builder.root());
         try {
+            JsonFlattener.checkSize(bytes);
             for (Attributes part : parts) {
                 addFields(part, builder.root());
             }
@@ -54,9 +65,7 @@ final class AttributeRows {
             Attributes.Entry entry = part.get(index);
             Key parent = entry.parent == null ? root : requireNonNull(entry.parent.key);
             // Nested keys repeat their parents' names.
-            if (part.countsTowardsSize) {
-                bytes += FIELD_BYTES + parent.name().length() + entry.name.length() + entry.text.length();
-            }
+            bytes += FIELD_BYTES + parent.name().length() + entry.name.length() + entry.text.length();
             JsonFlattener.checkSize(bytes);
             Key key = hasKeys
                     ? requireNonNull(entry.key)
@@ -71,8 +80,7 @@ final class AttributeRows {
 
     private void addField(Key key, ColumnType type, Attributes.Entry entry) {
         switch (type) {
-            case VARCHAR ->
-                fields.addText(key, entry.text.byteArray(), entry.text.byteArrayOffset(), entry.text.length());
+            case VARCHAR -> fields.addText(key, entry.text);
             case BOOLEAN -> fields.addBoolean(key, entry.bits != 0);
             case BIGINT, WIDE_BIGINT -> fields.addInteger(key, entry.bits);
             case DOUBLE -> {

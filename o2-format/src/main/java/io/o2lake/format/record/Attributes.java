@@ -87,9 +87,6 @@ final class Attributes {
     @Nullable
     Key keysRoot;
 
-    /** False for what only describes a record's other fields, and is in proportion to them. */
-    boolean countsTowardsSize = true;
-
     static void checkUtf8(Slice text) throws BadRecordException {
         byte[] bytes = text.byteArray();
         int offset = text.byteArrayOffset();

@@ -1,13 +1,18 @@
 package io.o2lake.format.record;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.o2lake.format.column.ColumnType.BIGINT;
+import static io.o2lake.format.column.ColumnType.DOUBLE;
+import static io.o2lake.format.column.ColumnType.VARCHAR;
 
+import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
 import io.o2lake.format.column.Casts;
 import io.o2lake.format.column.ColumnBuffer;
 import io.o2lake.format.column.ColumnType;
 import java.util.Arrays;
 import org.apache.lucene.util.ArrayUtil;
 import org.apache.lucene.util.UnicodeUtil;
+import org.jspecify.annotations.Nullable;
 
 /** The values of one record, held back until all of it is known to be good. It is reused from record to record. */
 public final class Fields {
@@ -15,6 +20,8 @@ public final class Fields {
     private ColumnType[] types = new ColumnType[32];
     private long[] numbers = new long[32];
     private int[] textEnds = new int[33];
+    // Text that was not copied.
+    private @Nullable Slice[] borrowed = new Slice[32];
     private byte[] text = new byte[1024];
     private int size;
 
@@ -48,6 +55,12 @@ public final class Fields {
         add(key, ColumnType.VARCHAR, 0, start + length);
     }
 
+    /** Adds UTF-8 that never changes, without a copy. */
+    void addText(Key key, Slice utf8) {
+        add(key, ColumnType.VARCHAR, 0, textEnds[size]);
+        borrowed[size - 1] = utf8;
+    }
+
     private int encode(char[] characters, int offset, int length) {
         int start = textEnds[size];
         text = ArrayUtil.grow(text, start + length);
@@ -73,11 +86,13 @@ public final class Fields {
             keys = Arrays.copyOf(keys, size * 2);
             types = Arrays.copyOf(types, size * 2);
             numbers = Arrays.copyOf(numbers, size * 2);
+            borrowed = Arrays.copyOf(borrowed, size * 2);
             textEnds = Arrays.copyOf(textEnds, size * 2 + 1);
         }
         keys[size] = key;
         types[size] = type;
         numbers[size] = bits;
+        borrowed[size] = null;
         textEnds[++size] = textEnd;
     }
 
@@ -102,13 +117,24 @@ public final class Fields {
         return switch (types[field]) {
             case BOOLEAN -> EventTime.UNREADABLE;
             case BIGINT, WIDE_BIGINT -> EventTime.fromEpoch(numbers[field]);
-            case DOUBLE, VARCHAR -> EventTime.parse(text, textEnds[field], textEnds[field + 1]);
+            case DOUBLE, VARCHAR -> {
+                Slice written = written(field);
+                yield EventTime.parse(
+                        written.byteArray(), written.byteArrayOffset(), written.byteArrayOffset() + written.length());
+            }
         };
+    }
+
+    private Slice written(int field) {
+        Slice slice = borrowed[field];
+        return slice != null
+                ? slice
+                : Slices.wrappedBuffer(text, textEnds[field], textEnds[field + 1] - textEnds[field]);
     }
 
     String asText(int field) {
         return types[field] == ColumnType.VARCHAR
-                ? new String(text, textEnds[field], textEnds[field + 1] - textEnds[field], UTF_8)
+                ? written(field).toStringUtf8()
                 : Casts.toText(types[field], numbers[field]);
     }
 
@@ -132,10 +158,13 @@ public final class Fields {
     }
 
     void copyTo(ColumnBuffer column, int row, int field) {
-        if (types[field] == ColumnType.VARCHAR) {
-            column.setText(row, text, textEnds[field], textEnds[field + 1] - textEnds[field]);
-        } else {
+        Slice slice = borrowed[field];
+        if (types[field] != ColumnType.VARCHAR) {
             column.setNumber(row, types[field], numbers[field]);
+        } else if (slice != null) {
+            column.setText(row, slice);
+        } else {
+            column.setText(row, text, textEnds[field], textEnds[field + 1] - textEnds[field]);
         }
     }
 }

@@ -68,13 +68,13 @@ public final class SpanLists {
         array.clear();
     }
 
-    /** Valid until it is cleared. */
     Slice finish() throws BadRecordException {
         if (array.isEmpty()) {
             return NO_ELEMENTS;
         }
         array.writeBare("]");
-        return array.text();
+        Attributes.checkUtf8(array.text());
+        return array.text().copy();
     }
 
     void readEvent() throws BadRecordException {

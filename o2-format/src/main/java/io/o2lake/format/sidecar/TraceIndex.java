@@ -54,7 +54,7 @@ public record TraceIndex(long pages, int slack, int slots) {
     }
 
     static long expectedPage(long hash, long pages) {
-        return hash * pages >>> HASH_BITS;
+        return (hash * pages) >>> HASH_BITS;
     }
 
     /** Every slot that holds one of the ids, and rarely one more. */

@@ -88,7 +88,7 @@ final class TestOtlpSpans {
                                 .setDroppedAttributesCount(1)
                                 .setDroppedEventsCount(2)
                                 .setDroppedLinksCount(3)
-                                .setStatus(Status.newBuilder().setCodeValue(2).setMessage("refused"))
+                                .setStatus(Status.newBuilder().setCode(Status.StatusCode.STATUS_CODE_ERROR).setMessage("refused"))
                                 .addEvents(Span.Event.newBuilder()
                                         .setName("retry \"1\"")
                                         .setTimeUnixNano(7)

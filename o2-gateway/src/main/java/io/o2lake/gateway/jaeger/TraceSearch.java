@@ -170,7 +170,7 @@ record TraceSearch(Spans spans, Parameters parameters) {
                     case VARCHAR -> value;
                     case BIGINT, WIDE_BIGINT -> Longs.tryParse(value);
                     case DOUBLE -> Doubles.tryParse(value);
-                    case BOOLEAN -> value.equals("true") || value.equals("false") ? Boolean.valueOf(value) : null;
+                    case BOOLEAN -> (value.equals("true") || value.equals("false")) ? Boolean.valueOf(value) : null;
                 });
     }
 

@@ -65,7 +65,7 @@ final class JsonRows {
                 fields.getFields().forEach(field -> object.set(field.getName().orElseThrow(), node(field.getValue())));
                 yield object;
             }
-            case Row fields -> node(Lists.transform(fields.getFields(), RowField::getValue));
+            case Row fields -> JSON.createArrayNode().addAll(fields.getFields().stream().map(field -> node(field.getValue())).toList());
             case Map<?, ?> map -> {
                 ObjectNode object = JSON.createObjectNode();
                 map.forEach((key, member) -> object.set(String.valueOf(key), node(member)));

@@ -1,4 +1,8 @@
 package io.o2lake.lake.scan;
+import io.o2lake.catalog.FileKey;
+import java.util.Set;
+import static java.util.stream.Collectors.toSet;
+import java.util.LongSummaryStatistics;
 import io.airlift.log.Logger;
 import io.o2lake.catalog.CatalogException;
 import io.o2lake.catalog.TraceIndexes;
@@ -16,7 +20,7 @@ import java.util.Optional;
 import java.util.BitSet;
 
 /** Asks a stream's trace indexes where the ids are to which a filter limits its rows. */
-final class TraceLookup {
+public final class TraceLookup {
     /** A trace's rows lie on a page or two of each of many columns, and a request to a bucket costs more than this much data. */
     static final int READ_AHEAD_BYTES = 2 << 20;
 
@@ -55,6 +59,33 @@ final class TraceLookup {
             }
         }
         return found;
+    }
+
+    /**
+     * Leaves out the parts that have none of the ids which a join has found since they were planned. Trino plans a scan
+     * before the other side has finished if that takes long, or runs in the same task, as it does on one node.
+     */
+    public static List<ScanPart> narrow(ScanContext context, Filter planned, List<ScanPart> parts) {
+        LongSummaryStatistics times = parts.stream()
+                .filter(ScanPart.Published.class::isInstance)
+                .mapToLong(part -> ((ScanPart.Published) part).file().maxMicros())
+                .summaryStatistics();
+        Map<Long, BitSet> slots = times.getCount() == 0 || ids(planned).isPresent()
+                ? Map.of()
+                : slots(context.lake(), context.stream().id(), context.spec().filter(), context.stats());
+        if (slots.isEmpty()) {
+            return parts;
+        }
+        Set<FileKey> possible = context.lake()
+                .catalog()
+                .traceIndexes()
+                .candidates(context.spec().snapshot(), times.getMin(), times.getMax(), slots)
+                .stream()
+                .map(candidate -> candidate.file().key())
+                .collect(toSet());
+        return parts.stream()
+                .filter(part -> !(part instanceof ScanPart.Published published) || possible.contains(published.file().key()))
+                .toList();
     }
 
     /** An index that cannot be read only costs time. */
