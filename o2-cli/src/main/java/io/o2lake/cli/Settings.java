@@ -1,5 +1,4 @@
 package io.o2lake.cli;
-import io.o2lake.gateway.prometheus.PromqlConfig;
 
 import static java.util.stream.Collectors.toMap;
 
@@ -13,6 +12,7 @@ import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.CatalogConfig;
 import io.o2lake.catalog.Database;
 import io.o2lake.compactor.CompactorConfig;
+import io.o2lake.gateway.prometheus.PromqlConfig;
 import io.o2lake.host.SqlConfig;
 import io.o2lake.host.WorkloadConfig;
 import io.o2lake.http.HttpConfig;
@@ -58,7 +58,6 @@ public record Settings(
             HttpConfig.class,
             SqlConfig.class,
             PromqlConfig.class,
-
             WorkloadConfig.class,
             NodeConfig.class);
 

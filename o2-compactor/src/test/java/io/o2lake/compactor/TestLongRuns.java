@@ -1,11 +1,13 @@
 package io.o2lake.compactor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.o2lake.ingester.WriteRequest;
 import io.o2lake.promql.series.Labels;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Series with more samples in a file than a block of deltas has, which are read behind those of another file. */
 final class TestLongRuns extends SampleLake {

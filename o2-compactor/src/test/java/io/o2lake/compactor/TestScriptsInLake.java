@@ -1,4 +1,12 @@
 package io.o2lake.compactor;
+
+import static com.google.protobuf.CodedOutputStream.encodeZigZag32;
+import static io.o2lake.ingester.WriteRequest.field;
+import static io.o2lake.ingester.WriteRequest.fraction;
+import static io.o2lake.ingester.WriteRequest.integer;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.primitives.Bytes;
 import io.airlift.slice.Slices;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamType;
@@ -9,29 +17,22 @@ import io.o2lake.ingester.Intake;
 import io.o2lake.ingester.WriteRequest;
 import io.o2lake.metrics.LakeSeries;
 import io.o2lake.metrics.MetricsSnapshot;
+import io.o2lake.promql.Result;
+import io.o2lake.promql.script.ScriptStorage;
+import io.o2lake.promql.script.Scripts;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.series.Histogram.ResetHint;
+import io.o2lake.promql.series.Samples;
+import io.o2lake.promql.series.SeriesSource;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import io.o2lake.promql.script.ScriptStorage;
-import io.o2lake.promql.script.Scripts;
-import io.o2lake.promql.Result;
-import io.o2lake.promql.series.SeriesSource;
-import io.o2lake.promql.series.Samples;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.series.Histogram.ResetHint;
-import static io.o2lake.ingester.WriteRequest.field;
-import static io.o2lake.ingester.WriteRequest.fraction;
-import static io.o2lake.ingester.WriteRequest.integer;
-import static com.google.protobuf.CodedOutputStream.encodeZigZag32;
-import com.google.common.primitives.Bytes;
-
-import java.nio.ByteOrder;
 /** PromQL's test scripts, with their samples sent by remote write and read from the lake. */
 final class TestScriptsInLake extends CompactedLake {
     private static final int V1_SAMPLES = 2;
@@ -47,8 +48,6 @@ final class TestScriptsInLake extends CompactedLake {
         Scripts.assertAllPass(Scripts.own(), new LakeStorage("fresh", false));
         Scripts.assertAllPass(Scripts.own(), new LakeStorage("merged", true));
     }
-
-    
 
     @Test
     void testOutsideScriptsOnFiles() throws IOException {
@@ -73,13 +72,16 @@ final class TestScriptsInLake extends CompactedLake {
                 Samples samples = series.samples();
                 request.add(
                         series.labels().toMap(),
-                        IntStream.range(0, samples.size()).mapToObj(index -> encode(samples, index)).toArray(byte[][]::new));
+                        IntStream.range(0, samples.size())
+                                .mapToObj(index -> encode(samples, index))
+                                .toArray(byte[][]::new));
             }
             try (MemoryBudget.Account account = lake.ingester().newAccount()) {
                 Intake.Result result = lake.ingester()
                         .submit(intake -> intake.ingest(
                                 table -> new StreamName(prefix + cleared, StreamType.METRICS, table),
-                                destinations -> RemoteWriteSamples.read(Slices.wrappedBuffer(request.bytes()), false, destinations),
+                                destinations -> RemoteWriteSamples.read(
+                                        Slices.wrappedBuffer(request.bytes()), false, destinations),
                                 account))
                         .join();
                 assertThat(result.refusals().described()).isEmpty();
@@ -129,7 +131,10 @@ final class TestScriptsInLake extends CompactedLake {
                 fractions(10, histogram.negative().counts()),
                 spans(11, histogram.positive().indexes()),
                 fractions(13, histogram.positive().counts()),
-                integer(14, List.of(ResetHint.UNKNOWN, ResetHint.RESET, ResetHint.NOT_RESET, ResetHint.GAUGE).indexOf(histogram.hint())),
+                integer(
+                        14,
+                        List.of(ResetHint.UNKNOWN, ResetHint.RESET, ResetHint.NOT_RESET, ResetHint.GAUGE)
+                                .indexOf(histogram.hint())),
                 integer(15, samples.times()[index]),
                 fractions(16, histogram.customBounds()));
     }
@@ -137,7 +142,10 @@ final class TestScriptsInLake extends CompactedLake {
     /** A span for each bucket. */
     private static byte[] spans(int number, int[] indexes) {
         return Bytes.concat(IntStream.range(0, indexes.length)
-                .mapToObj(i -> field(number, integer(1, encodeZigZag32(i == 0 ? indexes[0] : indexes[i] - indexes[i - 1] - 1)), integer(2, 1)))
+                .mapToObj(i -> field(
+                        number,
+                        integer(1, encodeZigZag32(i == 0 ? indexes[0] : indexes[i] - indexes[i - 1] - 1)),
+                        integer(2, 1)))
                 .toArray(byte[][]::new));
     }
 

@@ -1,15 +1,17 @@
 package io.o2lake.product;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.CodedOutputStream;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
-import com.google.protobuf.CodedOutputStream;
 /**
  * A service's metrics, which move on with each scrape: a counter that is reset, a series that ends, NaN, a classic
  * histogram with an exemplar and, at {@code /native}, a native histogram.
@@ -28,12 +30,18 @@ final class ScrapeTarget implements AutoCloseable {
     private final AtomicInteger nativeScrapes = new AtomicInteger();
 
     ScrapeTarget() throws IOException {
-        server.createContext("/metrics", exchange ->
-                reply(exchange, "application/openmetrics-text; version=1.0.0", text(textScrapes.getAndIncrement()).getBytes(UTF_8)));
-        server.createContext("/native", exchange -> reply(
-                exchange,
-                "application/vnd.google.protobuf; proto=io.prometheus.client.MetricFamily; encoding=delimited",
-                nativeHistogram(nativeScrapes.getAndIncrement())));
+        server.createContext(
+                "/metrics",
+                exchange -> reply(
+                        exchange,
+                        "application/openmetrics-text; version=1.0.0",
+                        text(textScrapes.getAndIncrement()).getBytes(UTF_8)));
+        server.createContext(
+                "/native",
+                exchange -> reply(
+                        exchange,
+                        "application/vnd.google.protobuf; proto=io.prometheus.client.MetricFamily; encoding=delimited",
+                        nativeHistogram(nativeScrapes.getAndIncrement())));
         server.start();
     }
 
@@ -56,11 +64,13 @@ final class ScrapeTarget implements AutoCloseable {
             for (String code : List.of("200", "500")) {
                 series++;
                 long base = series == 1 && scrape >= SCRAPE_OF_RESET ? 900_000 : 1_000_000;
-                text.append("shop_requests_total{path=\"%s\",code=\"%s\"} %s\n".formatted(path, code, base + (long) series * scrape * (scrape + 50)));
+                text.append("shop_requests_total{path=\"%s\",code=\"%s\"} %s\n"
+                        .formatted(path, code, base + (long) series * scrape * (scrape + 50)));
             }
         }
         text.append("# TYPE shop_Queue_length gauge\n");
-        text.append("shop_Queue_length{Queue=\"mail\"} %s\n".formatted(scrape == SCRAPE_OF_RESET ? Double.NaN : 10 * Math.sin(scrape)));
+        text.append("shop_Queue_length{Queue=\"mail\"} %s\n"
+                .formatted(scrape == SCRAPE_OF_RESET ? Double.NaN : 10 * Math.sin(scrape)));
         text.append("shop_Queue_length{Queue=\"print\"} %s\n".formatted(scrape % 5 == 0 ? "+Inf" : scrape * 1e-9));
         if (scrape < SCRAPE_OF_RESET) {
             text.append("shop_Queue_length{Queue=\"fax\"} %s\n".formatted(scrape));
@@ -72,7 +82,9 @@ final class ScrapeTarget implements AutoCloseable {
             text.append("shop_wait_seconds_bucket{le=\"%s\"} %s".formatted(bound, count));
             text.append(bound.equals("0.5") && scrape >= SCRAPE_OF_RESET ? " # {trace_id=\"4bf92f35\"} 0.25\n" : "\n");
         }
-        return text.append("shop_wait_seconds_count %s\nshop_wait_seconds_sum %s\n# EOF\n".formatted(count, count * 0.3)).toString();
+        return text.append(
+                        "shop_wait_seconds_count %s\nshop_wait_seconds_sum %s\n# EOF\n".formatted(count, count * 0.3))
+                .toString();
     }
 
     /** A {@code MetricFamily}, after its length. */

@@ -1,10 +1,21 @@
 package io.o2lake.product;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Streams;
+import com.google.common.primitives.Doubles;
 import io.o2lake.testing.Eventually;
 import io.o2lake.testing.Needs;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,16 +28,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import static org.assertj.core.api.Assertions.within;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.URLEncoder;
-import com.google.common.collect.Streams;
-import java.math.BigDecimal;
-import com.google.common.primitives.Doubles;
 /** A real Prometheus scrapes a target and writes to us. Then both are asked the same. */
 @ExtendWith(SharedServer.class)
 final class TestPrometheus {
@@ -62,7 +64,8 @@ final class TestPrometheus {
 
     private final ServerProcess server;
     private final Tenants tenants;
-    private final String prometheusAddress = "127.0.0.1:" + ServerProcess.Ports.free().http();
+    private final String prometheusAddress =
+            "127.0.0.1:" + ServerProcess.Ports.free().http();
     private Tenants.Login viewer;
 
     TestPrometheus(ServerProcess server) throws Exception {
@@ -88,14 +91,15 @@ final class TestPrometheus {
                         send_native_histograms: true
                         queue_config: {batch_send_deadline: 200ms}
                         metadata_config: {send_interval: 1s}
-                    """.formatted(INTERVAL_MILLIS, target.address(), server.url() + BASE, sender.user(), sender.secret()));
+                    """.formatted(
+                            INTERVAL_MILLIS, target.address(), server.url() + BASE, sender.user(), sender.secret()));
             Process prometheus = start(
                     folder.resolve("prometheus.out"),
                     program.toString(),
                     "--config.file=" + configuration,
                     "--storage.tsdb.path=" + folder.resolve("data"),
                     "--web.listen-address=" + prometheusAddress,
- "--scrape.discovery-reload-interval=100ms",
+                    "--scrape.discovery-reload-interval=100ms",
                     "--enable-feature=exemplar-storage,native-histograms");
             try {
                 compare(folder);
@@ -106,10 +110,14 @@ final class TestPrometheus {
     }
 
     private void compare(Path folder) throws Exception {
-        Eventually.succeeds(() -> assertThat(ours("query?query=" + encode("min(sum_over_time(up[5m]))")).at("/result/0/value/1").asInt())
+        Eventually.succeeds(() -> assertThat(ours("query?query=" + encode("min(sum_over_time(up[5m]))"))
+                        .at("/result/0/value/1")
+                        .asInt())
                 .isGreaterThan(SCRAPES));
         long end = endBetweenSamples();
-        Eventually.succeeds(() -> assertThat(ours("query?query=" + encode("min(timestamp(up))")).at("/result/0/value/1").asDouble())
+        Eventually.succeeds(() -> assertThat(ours("query?query=" + encode("min(timestamp(up))"))
+                        .at("/result/0/value/1")
+                        .asDouble())
                 .isGreaterThan(end / 1000.0 + 0.5));
         String range = "&start=%s&end=%s".formatted(seconds(end - 150 * INTERVAL_MILLIS), seconds(end));
         List<String> calls = new ArrayList<>();
@@ -133,15 +141,22 @@ final class TestPrometheus {
         String at = "--time=" + seconds(end);
         String from = "--start=" + seconds(end - 25 * INTERVAL_MILLIS);
         String to = "--end=" + seconds(end);
-        assertSameFromPromtool(folder, List.of("instant", at), "sum by (code) (last_over_time(shop_requests_total[5m]))");
+        assertSameFromPromtool(
+                folder, List.of("instant", at), "sum by (code) (last_over_time(shop_requests_total[5m]))");
         assertSameFromPromtool(folder, List.of("range", from, to, "--step=1s"), "shop_Queue_length");
         assertSameFromPromtool(folder, List.of("series", "--match=shop_Queue_length"));
         assertSameFromPromtool(folder, List.of("labels"), "path");
 
         viewer = tenants.addUser("scraped", "queues", "viewer", "shop_queue*");
         assertThat(ours("label/__name__/values").toString()).isEqualTo("[\"shop_Queue_length\"]");
-        assertThat(ours("query?query=" + encode("{job='shop'}[5m]") + "&time=" + seconds(end)).findValuesAsText("__name__")).containsOnly("shop_Queue_length");
-        for (String call : List.of("label/path/values", "series?match%5B%5D=up", "metadata?metric=shop_requests", "query_exemplars?query=shop_wait_seconds_bucket")) {
+        assertThat(ours("query?query=" + encode("{job='shop'}[5m]") + "&time=" + seconds(end))
+                        .findValuesAsText("__name__"))
+                .containsOnly("shop_Queue_length");
+        for (String call : List.of(
+                "label/path/values",
+                "series?match%5B%5D=up",
+                "metadata?metric=shop_requests",
+                "query_exemplars?query=shop_wait_seconds_bucket")) {
             assertThat(ours(call)).as(call).isEmpty();
         }
     }
@@ -151,18 +166,24 @@ final class TestPrometheus {
         long now = System.currentTimeMillis();
         Set<Long> taken = new HashSet<>(Set.of(0L));
         for (JsonNode series : theirs("query?query=" + encode("up[5m]")).get("result")) {
-            series.get("values").forEach(sample -> taken.add(Math.round(sample.get(0).asDouble() * 1000) % INTERVAL_MILLIS));
+            series.get("values")
+                    .forEach(sample -> taken.add(Math.round(sample.get(0).asDouble() * 1000) % INTERVAL_MILLIS));
         }
-        return LongStream.iterate(now - 1000, time -> time - 1).filter(time -> !taken.contains(time % INTERVAL_MILLIS)).findFirst().orElseThrow();
+        return LongStream.iterate(now - 1000, time -> time - 1)
+                .filter(time -> !taken.contains(time % INTERVAL_MILLIS))
+                .findFirst()
+                .orElseThrow();
     }
 
     private void assertSameAnswers(List<String> calls) throws Exception {
         for (String call : calls) {
             JsonNode expected = theirs(call);
             // On a busy machine a scrape can fail, and leave nothing at one instant.
- if (expected.isContainerNode() && !call.startsWith("query?")) {
- assertThat(expected.has("result") ? expected.get("result") : expected).as(call).isNotEmpty();
- }
+            if (expected.isContainerNode() && !call.startsWith("query?")) {
+                assertThat(expected.has("result") ? expected.get("result") : expected)
+                        .as(call)
+                        .isNotEmpty();
+            }
             assertSame(call, ours(call), expected);
         }
     }
@@ -175,24 +196,40 @@ final class TestPrometheus {
         if (expected.isObject()) {
             expected.forEachEntry((name, value) -> assertSame(where + " " + name, actual.path(name), value));
         } else if (expected.isArray()) {
-            Comparator<JsonNode> order = Comparator.comparing(node -> node.has("metric") ? node.get("metric").toString() : node.has("__name__") ? node.toString() : "");
-            Streams.forEachPair(actual.valueStream().sorted(order), expected.valueStream().sorted(order), (one, other) -> assertSame(where, one, other));
+            Comparator<JsonNode> order = Comparator.comparing(node ->
+                    node.has("metric") ? node.get("metric").toString() : node.has("__name__") ? node.toString() : "");
+            Streams.forEachPair(
+                    actual.valueStream().sorted(order),
+                    expected.valueStream().sorted(order),
+                    (one, other) -> assertSame(where, one, other));
         } else if (number != null && Double.isFinite(number)) {
-            assertThat(Double.parseDouble(actual.asText())).as(where).isCloseTo(number, within(1e-9 * Math.abs(number)));
+            assertThat(Double.parseDouble(actual.asText()))
+                    .as(where)
+                    .isCloseTo(number, within(1e-9 * Math.abs(number)));
         } else {
             assertThat(actual).as(where).isEqualTo(expected);
         }
     }
 
     private void assertSameFromPromtool(Path folder, List<String> before, String... after) throws Exception {
-        String signed = server.url().replace("//", "//" + viewer.user() + ":" + encode(viewer.secret()).replace("+", "%20") + "@");
+        String signed = server.url()
+                .replace(
+                        "//",
+                        "//" + viewer.user() + ":" + encode(viewer.secret()).replace("+", "%20") + "@");
         List<List<String>> outputs = new ArrayList<>();
         for (String url : List.of(signed + BASE, "http://" + prometheusAddress)) {
             Path out = folder.resolve("promtool.out");
-            String program = Needs.program("promtool", Stream.empty(), "Debian's promtool").toString();
-            Process promtool = start(out, Stream.of(List.of(program, "query"), before, List.of(url), List.of(after)).flatMap(List::stream).toArray(String[]::new));
+            String program = Needs.program("promtool", Stream.empty(), "Debian's promtool")
+                    .toString();
+            Process promtool = start(
+                    out,
+                    Stream.of(List.of(program, "query"), before, List.of(url), List.of(after))
+                            .flatMap(List::stream)
+                            .toArray(String[]::new));
             try {
-                assertThat(promtool.waitFor(Launcher.PATIENCE) && promtool.exitValue() == 0).as(Files.readString(out)).isTrue();
+                assertThat(promtool.waitFor(Launcher.PATIENCE) && promtool.exitValue() == 0)
+                        .as(Files.readString(out))
+                        .isTrue();
             } finally {
                 promtool.destroyForcibly();
             }
@@ -202,7 +239,8 @@ final class TestPrometheus {
     }
 
     private static Process start(Path out, String... command) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(out.toFile());
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(out.toFile());
         builder.environment().clear();
         return builder.start();
     }

@@ -167,7 +167,8 @@ private Slice fetch() throws IOException {
                 position = 0;
             }
             decoder.skip(from - position);
-            // At the start of a block, the decoder takes what is before the offset as the value before. So put that there.
+            // At the start of a block, the decoder takes what is before the offset as the value before. So put that
+            // there.
             decoder.read(out, offset, 1);
             decoder.read(out, offset + 1, count - 1);
             position = from + count;

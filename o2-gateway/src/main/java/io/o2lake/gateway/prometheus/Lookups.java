@@ -1,5 +1,16 @@
 package io.o2lake.gateway.prometheus;
+
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import io.o2lake.promql.series.Exemplar;
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Matcher;
+import io.o2lake.promql.series.Metadata;
+import io.o2lake.promql.series.Quoting;
+import io.o2lake.promql.series.Selection;
+import io.o2lake.promql.series.SeriesSource;
+import io.o2lake.promql.syntax.Expr.Selector;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -8,21 +19,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-import io.o2lake.promql.series.Matcher;
-import io.o2lake.promql.series.Quoting;
-import io.o2lake.promql.series.SeriesSource;
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.series.Metadata;
-import io.o2lake.promql.series.Exemplar;
-import io.o2lake.promql.series.Selection;
-import io.o2lake.promql.syntax.Expr.Selector;
-import java.util.function.Function;
-
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.util.regex.Pattern;
-import com.google.common.collect.Streams;
 /** The calls that list what there is, without evaluating anything. */
 record Lookups(Parameters parameters, SeriesSource source) {
     private static final Pattern ESCAPE = Pattern.compile("__|_(10\\p{XDigit}{4}|\\p{XDigit}{1,5})_");
@@ -45,7 +45,9 @@ record Lookups(Parameters parameters, SeriesSource source) {
                 ? escaped
                 : ESCAPE.matcher(escaped.substring(3))
                         .replaceAll(escape -> java.util.regex.Matcher.quoteReplacement(
-                                escape.group(1) == null ? "_" : Character.toString(Integer.parseInt(escape.group(1), 16))));
+                                escape.group(1) == null
+                                        ? "_"
+                                        : Character.toString(Integer.parseInt(escape.group(1), 16))));
         if (!Quoting.isValidLabelName(name)) {
             throw Parameters.badData("invalid label name: " + Quoting.quote(name));
         }
@@ -69,14 +71,17 @@ record Lookups(Parameters parameters, SeriesSource source) {
         int limit = parameters.integer("limit", -1);
         int perMetric = parameters.integer("limit_per_metric", 0);
         Map<String, List<Metadata>> byMetric = new TreeMap<>();
-        for (Metadata metadata : source.metadata(Optional.of(parameters.text("metric")).filter(name -> !name.isEmpty()))) {
+        for (Metadata metadata :
+                source.metadata(Optional.of(parameters.text("metric")).filter(name -> !name.isEmpty()))) {
             byMetric.computeIfAbsent(metadata.metric(), _ -> new ArrayList<>()).add(metadata);
         }
         Reply.Data data = json -> {
             json.writeStartObject();
-            for (Map.Entry<String, List<Metadata>> metric : Iterables.limit(byMetric.entrySet(), limit < 0 ? Integer.MAX_VALUE : limit)) {
+            for (Map.Entry<String, List<Metadata>> metric :
+                    Iterables.limit(byMetric.entrySet(), limit < 0 ? Integer.MAX_VALUE : limit)) {
                 json.writeArrayFieldStart(metric.getKey());
-                for (Metadata metadata : Iterables.limit(metric.getValue(), perMetric > 0 ? perMetric : Integer.MAX_VALUE)) {
+                for (Metadata metadata :
+                        Iterables.limit(metric.getValue(), perMetric > 0 ? perMetric : Integer.MAX_VALUE)) {
                     json.writeStartObject();
                     json.writeStringField("type", metadata.type());
                     json.writeStringField("help", metadata.help());
@@ -117,6 +122,7 @@ record Lookups(Parameters parameters, SeriesSource source) {
             json.writeEndArray();
             json.writeEndObject();
         });
-        return new Reply(list.data(), found.values().stream().mapToLong(List::size).sum());
+        return new Reply(
+                list.data(), found.values().stream().mapToLong(List::size).sum());
     }
 }

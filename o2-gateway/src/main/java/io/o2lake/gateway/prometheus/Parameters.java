@@ -1,36 +1,30 @@
 package io.o2lake.gateway.prometheus;
-import com.linecorp.armeria.server.ServiceRequestContext;
-import io.o2lake.http.ApiException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.primitives.Ints;
+import com.linecorp.armeria.common.HttpStatus;
+import com.linecorp.armeria.common.QueryParams;
+import com.linecorp.armeria.server.ServiceRequestContext;
+import io.o2lake.http.ApiException;
 import io.o2lake.promql.QueryException;
-import io.o2lake.promql.series.Matcher;
-import io.o2lake.promql.series.Quoting;
 import io.o2lake.promql.series.Floats;
 import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Matcher;
+import io.o2lake.promql.series.Quoting;
 import io.o2lake.promql.series.Selection;
-import io.o2lake.promql.syntax.Parser;
 import io.o2lake.promql.syntax.Durations;
 import io.o2lake.promql.syntax.Expr;
-import java.util.OptionalDouble;
-import com.linecorp.armeria.common.HttpResponse;
-import com.linecorp.armeria.common.HttpStatus;
-import com.linecorp.armeria.common.HttpMethod;
-import com.linecorp.armeria.common.MediaType;
-import com.linecorp.armeria.common.QueryParams;
-import com.linecorp.armeria.common.ResponseHeaders;
-import com.linecorp.armeria.common.HttpHeaderNames;
-import com.linecorp.armeria.common.HttpData;
-
-import java.time.Duration;
+import io.o2lake.promql.syntax.Parser;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
-import com.google.common.primitives.Ints;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
 /** A request's parameters: those of a posted form first, then those of its URL. A bad one is a 400 that names it. */
 final class Parameters {
     /** Leaves room to add any duration. Clients send times this far out to mean "always". */
@@ -68,7 +62,8 @@ final class Parameters {
         }
         try {
             // A plus sign that was not escaped arrives as a space.
-            long since = OffsetDateTime.parse(text.replaceFirst(" (?=\\d\\d:\\d\\d$)", "+").replaceFirst("^(?=\\d{5})", "+"))
+            long since = OffsetDateTime.parse(
+                            text.replaceFirst(" (?=\\d\\d:\\d\\d$)", "+").replaceFirst("^(?=\\d{5})", "+"))
                     .toInstant()
                     .toEpochMilli();
             return Math.clamp(since, -MAX_MILLIS, MAX_MILLIS);
@@ -102,7 +97,9 @@ final class Parameters {
     }
 
     int integer(String name, int otherwise) {
-        Integer value = text(name).isEmpty() ? Integer.valueOf(otherwise) : Ints.tryParse(text(name).strip());
+        Integer value = text(name).isEmpty()
+                ? Integer.valueOf(otherwise)
+                : Ints.tryParse(text(name).strip());
         if (value == null) {
             throw invalid(name, name + " must be a number");
         }
@@ -154,7 +151,9 @@ final class Parameters {
     List<Selection> selections(List<List<Matcher>> selectors) {
         long start = millis("start", -MAX_MILLIS);
         long end = checkEnd(start, millis("end", MAX_MILLIS));
-        return selectors.stream().map(matchers -> new Selection(matchers, start, end)).toList();
+        return selectors.stream()
+                .map(matchers -> new Selection(matchers, start, end))
+                .toList();
     }
 
     static long checkEnd(long start, long end) {

@@ -1,37 +1,31 @@
 package io.o2lake.gateway.prometheus;
+
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.linecorp.armeria.common.HttpMethod;
+import com.linecorp.armeria.common.util.TimeoutMode;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.o2lake.catalog.access.Right;
 import io.o2lake.http.Caller;
 import io.o2lake.http.Guard;
 import io.o2lake.http.MemoryBudget;
 import io.o2lake.http.Routes;
-import java.io.UncheckedIOException;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import static java.util.Objects.requireNonNull;
-
-import io.o2lake.promql.QueryException;
 import io.o2lake.promql.Engine;
 import io.o2lake.promql.Limits;
 import io.o2lake.promql.Query;
+import io.o2lake.promql.QueryException;
 import io.o2lake.promql.series.SeriesSource;
 import io.o2lake.promql.syntax.Printer;
-import java.util.function.Function;
-import com.linecorp.armeria.common.HttpResponse;
-import com.linecorp.armeria.common.HttpStatus;
-import com.linecorp.armeria.common.HttpMethod;
-import com.linecorp.armeria.common.MediaType;
-import com.linecorp.armeria.common.QueryParams;
-import com.linecorp.armeria.common.ResponseHeaders;
-import com.linecorp.armeria.common.HttpHeaderNames;
-import com.linecorp.armeria.common.HttpData;
-
+import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Semaphore;
-import com.google.common.util.concurrent.Uninterruptibles;
-import com.linecorp.armeria.common.util.TimeoutMode;
+import java.util.function.Function;
+
 /** The routes, and the limits that their queries share. */
 public final class PrometheusRoutes {
     private static final String PREFIX = "/api/{org}/prometheus/api/v1/";
@@ -50,7 +44,8 @@ public final class PrometheusRoutes {
         Reply read(SeriesSource source, Limits limits);
     }
 
-    private final Engine engine = new Engine(ForkJoinPool.commonPool(), Runtime.getRuntime().availableProcessors());
+    private final Engine engine =
+            new Engine(ForkJoinPool.commonPool(), Runtime.getRuntime().availableProcessors());
     private final PromqlConfig config;
     private final Sources sources;
     private final Semaphore running;
@@ -71,8 +66,13 @@ public final class PrometheusRoutes {
             add(routes, method, "query_exemplars", api.lookup(Lookups::exemplars));
             add(routes, method, "series", api.lookup(Lookups::series));
             add(routes, method, "labels", api.lookup(Lookups::labelNames));
-            add(routes, method, "label/{name}/values", (context, parameters) ->
-                    api.lookup(lookups -> lookups.labelValues(requireNonNull(context.pathParam("name")))).handle(context, parameters));
+            add(
+                    routes,
+                    method,
+                    "label/{name}/values",
+                    (context, parameters) -> api.lookup(
+                                    lookups -> lookups.labelValues(requireNonNull(context.pathParam("name"))))
+                            .handle(context, parameters));
             add(routes, method, "format_query", (_, parameters) -> {
                 String text = Printer.pretty(parameters.query());
                 return new Reply(json -> json.writeString(text), 1);
@@ -80,9 +80,16 @@ public final class PrometheusRoutes {
         }
         add(routes, HttpMethod.GET, "metadata", api.lookup(Lookups::metadata));
         add(routes, HttpMethod.GET, "status/buildinfo", (_, _) -> buildInfo());
-        routes.metrics().gauge("promql_running_queries", "Queries to the Prometheus API that run", () ->
-                config.getMaxConcurrentQueries() - api.running.availablePermits());
-        routes.metrics().gauge("promql_memory_bytes", "What they and their replies hold of promql.memory-budget", api.memory::used);
+        routes.metrics()
+                .gauge(
+                        "promql_running_queries",
+                        "Queries to the Prometheus API that run",
+                        () -> config.getMaxConcurrentQueries() - api.running.availablePermits());
+        routes.metrics()
+                .gauge(
+                        "promql_memory_bytes",
+                        "What they and their replies hold of promql.memory-budget",
+                        api.memory::used);
     }
 
     private static void add(Routes routes, HttpMethod method, String path, Handler handler) {
@@ -107,7 +114,8 @@ public final class PrometheusRoutes {
         long end = Parameters.checkEnd(start, parameters.millis("end"));
         long step = parameters.durationMillis("step");
         if (step <= 0) {
-            throw Parameters.invalid("step", "zero or negative query resolution step widths are not accepted. Try a positive integer");
+            throw Parameters.invalid(
+                    "step", "zero or negative query resolution step widths are not accepted. Try a positive integer");
         }
         if ((end - start) / step > MAX_STEPS) {
             throw Parameters.badData(
@@ -120,11 +128,13 @@ public final class PrometheusRoutes {
         int limit = parameters.limit();
         long lookback = parameters.positiveMillis("lookback_delta", Query.DEFAULT_LOOKBACK_MILLIS);
         Query query = new Query(parameters.text("query"), start, end, step, lookback);
-        return read(context, parameters, (source, limits) -> ResultJson.of(engine.execute(query, source, limits), limit));
+        return read(
+                context, parameters, (source, limits) -> ResultJson.of(engine.execute(query, source, limits), limit));
     }
 
     private Handler lookup(Function<Lookups, Reply> call) {
-        return (context, parameters) -> read(context, parameters, (source, _) -> call.apply(new Lookups(parameters, source)));
+        return (context, parameters) ->
+                read(context, parameters, (source, _) -> call.apply(new Lookups(parameters, source)));
     }
 
     /** Waits for its turn, and takes a snapshot. The memory of the result stays taken until it has been sent. */

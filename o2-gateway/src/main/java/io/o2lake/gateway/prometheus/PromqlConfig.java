@@ -1,15 +1,16 @@
 package io.o2lake.gateway.prometheus;
+
 import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
 import io.airlift.units.DataSize;
+import io.airlift.units.Duration;
+import io.airlift.units.MaxDuration;
 import io.airlift.units.MinDataSize;
 import io.airlift.units.MinDuration;
+import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
 import java.util.concurrent.TimeUnit;
 
-import io.airlift.units.Duration;
-import io.airlift.units.MaxDuration;
-import jakarta.validation.constraints.Min;
 public class PromqlConfig {
     private long maxSamples = 25_000_000;
     private DataSize memoryBudget = DataSize.of(384, DataSize.Unit.MEGABYTE);

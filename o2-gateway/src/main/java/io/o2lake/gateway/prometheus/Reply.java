@@ -1,33 +1,31 @@
 package io.o2lake.gateway.prometheus;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
+import com.linecorp.armeria.common.HttpData;
+import com.linecorp.armeria.common.HttpHeaderNames;
+import com.linecorp.armeria.common.HttpResponse;
+import com.linecorp.armeria.common.HttpStatus;
+import com.linecorp.armeria.common.MediaType;
+import com.linecorp.armeria.common.ResponseHeaders;
+import com.linecorp.armeria.common.stream.StreamMessage;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.o2lake.http.ApiException;
+import io.o2lake.promql.QueryException;
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-import io.o2lake.promql.QueryException;
-import java.util.function.Consumer;
-import com.linecorp.armeria.common.HttpResponse;
-import com.linecorp.armeria.common.HttpStatus;
-import com.linecorp.armeria.common.HttpMethod;
-import com.linecorp.armeria.common.MediaType;
-import com.linecorp.armeria.common.QueryParams;
-import com.linecorp.armeria.common.ResponseHeaders;
-import com.linecorp.armeria.common.HttpHeaderNames;
-import com.linecorp.armeria.common.HttpData;
-
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.linecorp.armeria.common.stream.StreamMessage;
-import java.io.BufferedOutputStream;
 /**
  * An answer that is ready to be written.
  *
@@ -76,7 +74,8 @@ record Reply(Data data, long size, List<String> warnings, List<String> infos) {
 
     /** These come first, so that they are never among those left out. */
     Reply warning(List<String> more) {
-        return new Reply(data, size, Stream.concat(more.stream(), warnings.stream()).toList(), infos);
+        return new Reply(
+                data, size, Stream.concat(more.stream(), warnings.stream()).toList(), infos);
     }
 
     HttpResponse toResponse(ServiceRequestContext context) throws IOException {
@@ -94,7 +93,8 @@ record Reply(Data data, long size, List<String> warnings, List<String> infos) {
                 throw new UncheckedIOException(e);
             }
         };
-        return HttpResponse.of(headers(HttpStatus.OK), StreamMessage.fromOutputStream(writer, context.blockingTaskExecutor()));
+        return HttpResponse.of(
+                headers(HttpStatus.OK), StreamMessage.fromOutputStream(writer, context.blockingTaskExecutor()));
     }
 
     private void write(OutputStream out) throws IOException {
@@ -123,7 +123,9 @@ record Reply(Data data, long size, List<String> warnings, List<String> infos) {
     }
 
     static HttpResponse refusal(ApiException refusal) {
-        String type = refusal.status().isClientError() ? "bad_data" : refusal.retryAfterSeconds() > 0 ? "unavailable" : "internal";
+        String type = refusal.status().isClientError()
+                ? "bad_data"
+                : refusal.retryAfterSeconds() > 0 ? "unavailable" : "internal";
         return error(refusal.status(), type, refusal.getMessage());
     }
 
@@ -138,7 +140,11 @@ record Reply(Data data, long size, List<String> warnings, List<String> infos) {
     }
 
     private static HttpResponse error(HttpStatus status, String type, String message) {
-        ObjectNode body = JsonNodeFactory.instance.objectNode().put("status", "error").put("errorType", type).put("error", message);
+        ObjectNode body = JsonNodeFactory.instance
+                .objectNode()
+                .put("status", "error")
+                .put("errorType", type)
+                .put("error", message);
         return HttpResponse.of(headers(status), HttpData.ofUtf8(body.toString()));
     }
 

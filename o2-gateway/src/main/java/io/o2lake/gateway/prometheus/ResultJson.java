@@ -1,21 +1,21 @@
 package io.o2lake.gateway.prometheus;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.google.common.collect.Iterables;
+import io.o2lake.promql.Result;
+import io.o2lake.promql.Result.Series;
+import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Samples;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 
-import io.o2lake.promql.Result;
-import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.series.Samples;
-import java.util.function.Function;
-
-import com.fasterxml.jackson.core.JsonGenerator;
-import io.o2lake.promql.Result.Series;
-import com.fasterxml.jackson.core.io.SerializedString;
-import java.util.stream.Gatherers;
 /** A query's result as JSON. */
 final class ResultJson {
     private static final int BATCH_SIZE = 10_000;
@@ -26,7 +26,16 @@ final class ResultJson {
     static Reply of(Result result, int limit) {
         Reply value = switch (result.value()) {
             case Result.Scalar(long time, double number) ->
-                typed("scalar", json -> new SampleText().add('[').time(time).add(',').number(number).add(']').writeTo(json), 1);
+                typed(
+                        "scalar",
+                        json -> new SampleText()
+                                .add('[')
+                                .time(time)
+                                .add(',')
+                                .number(number)
+                                .add(']')
+                                .writeTo(json),
+                        1);
             case Result.Text(long time, String text) ->
                 typed(
                         "string",
@@ -111,7 +120,8 @@ final class ResultJson {
         return bytes.toByteArray();
     }
 
-    private static void writeSamples(JsonGenerator json, SampleText text, Samples samples, boolean histograms) throws IOException {
+    private static void writeSamples(JsonGenerator json, SampleText text, Samples samples, boolean histograms)
+            throws IOException {
         boolean any = false;
         for (int i = 0; i < samples.size() && (!histograms || samples.hasHistograms()); i++) {
             if ((samples.histogram(i) != null) == histograms) {

@@ -1,16 +1,16 @@
 package io.o2lake.gateway.prometheus;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.NumberOutput;
+import io.o2lake.promql.math.Bucket;
+import io.o2lake.promql.series.Floats;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.series.Samples;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
 
-import io.o2lake.promql.series.Floats;
-import io.o2lake.promql.series.Samples;
-import io.o2lake.promql.series.Histogram;
-
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.NumberOutput;
-import io.o2lake.promql.math.Bucket;
 /** Writes samples as JSON. They are nearly all of a large reply, and need no escapes, so they go around the generator. */
 final class SampleText {
     /** Enough for a time and a value. */
@@ -61,7 +61,12 @@ final class SampleText {
             Bucket bucket = buckets.get(i);
             char closedEnds = !bucket.includesLower() ? '0' : bucket.includesUpper() ? '3' : '1';
             add(i == 0 ? ",\"buckets\":[[" : ",[").add(closedEnds).add(',');
-            number(bucket.lower()).add(',').number(bucket.upper()).add(',').number(bucket.count()).add(']');
+            number(bucket.lower())
+                    .add(',')
+                    .number(bucket.upper())
+                    .add(',')
+                    .number(bucket.count())
+                    .add(']');
         }
         return add(buckets.isEmpty() ? "}" : "]}");
     }

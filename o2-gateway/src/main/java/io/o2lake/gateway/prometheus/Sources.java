@@ -1,11 +1,11 @@
 package io.o2lake.gateway.prometheus;
+
+import io.o2lake.http.Caller;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshRows;
 import io.o2lake.metrics.LakeSeries;
-import io.o2lake.http.Caller;
-import java.util.List;
-
 import io.o2lake.promql.series.SeriesSource;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** Gives each request the series that its caller may read now. */
@@ -17,7 +17,8 @@ public interface Sources {
 
     static Sources of(Lake lake, FreshRows ingesters) {
         return (caller, allowPartial) -> {
-            LakeSeries series = LakeSeries.open(lake, ingesters, caller.organization(), caller.principal(), allowPartial);
+            LakeSeries series =
+                    LakeSeries.open(lake, ingesters, caller.organization(), caller.principal(), allowPartial);
             return new View(series, series::missing);
         };
     }

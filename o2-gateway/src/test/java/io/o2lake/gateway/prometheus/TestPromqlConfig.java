@@ -1,12 +1,14 @@
 package io.o2lake.gateway.prometheus;
-import io.airlift.units.DataSize;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
+
 import static io.airlift.configuration.testing.ConfigAssertions.assertFullMapping;
 import static io.airlift.configuration.testing.ConfigAssertions.assertRecordedDefaults;
 import static io.airlift.configuration.testing.ConfigAssertions.recordDefaults;
 
+import io.airlift.units.DataSize;
 import io.airlift.units.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 final class TestPromqlConfig {
     @Test
     void testDefaults() {
@@ -20,7 +22,15 @@ final class TestPromqlConfig {
     @Test
     void testMapping() {
         assertFullMapping(
-                Map.of("promql.max-samples", "5000", "promql.memory-budget", "2GB", "promql.timeout", "9s", "promql.max-concurrent-queries", "3"),
+                Map.of(
+                        "promql.max-samples",
+                        "5000",
+                        "promql.memory-budget",
+                        "2GB",
+                        "promql.timeout",
+                        "9s",
+                        "promql.max-concurrent-queries",
+                        "3"),
                 new PromqlConfig()
                         .setMaxSamples(5000)
                         .setMemoryBudget(DataSize.valueOf("2GB"))

@@ -45,12 +45,6 @@ record Rate(boolean isCounter, boolean perSecond) implements WindowFunction {
             fall = Math.max(1, fall - 1);
         }
         int size = window.samples.size();
-        long[] times = window.times;
-        // With regular samples, one window after another has the same shape, and so the same extension.
-        long before = -1;
-        long after = -1;
-        int count = 0;
-        double usual = 0;
         while (window.next()) {
             if (fall <= window.from) {
                 fall = nextFall(values, window.from + 1, size);
@@ -60,16 +54,7 @@ record Rate(boolean isCounter, boolean perSecond) implements WindowFunction {
             } else if (window.size() > 1) {
                 double first = values[window.from];
                 double growth = values[window.to - 1] - first;
-                long nowBefore = window.endMillis - times[window.from];
-                long nowAfter = window.endMillis - times[window.to - 1];
-                if (nowBefore != before || nowAfter != after || window.size() != count) {
-                    before = nowBefore;
-                    after = nowAfter;
-                    count = window.size();
-                    usual = extension(window, 0, 0);
-                }
-                boolean isFarFromZero = !isCounter || first >= 2 * growth;
-                window.emit(growth * (isFarFromZero ? usual : extension(window, first, growth)));
+                window.emit(growth * extension(window, first, growth));
             }
         }
     }
