@@ -229,7 +229,34 @@ for (long time = start + random.nextLong(series == 0 ? MINUTE : HOUR); time < en
     }
 
     @Test
-    void aReaderSeesOnlyTheTablesThatTheyMay() throws Exception {
+void freshSamplesThatComeInPartsAndAreTooManyToKeepAreAllRead() {
+    String wide = "x".repeat(63_000);
+    for (int part = 0; part < 16; part++) {
+        WriteRequest request = new WriteRequest().add("small", start + part, 1);
+        for (int series = 0; series < 100; series++) {
+            request.add(Map.of("__name__", "wide", "n", part + "-" + series + wide), WriteRequest.field(2, WriteRequest.sample(start, 1)));
+        }
+        send(request);
+    }
+    FreshRows oneBatchAtATime = new FreshRows() {
+        @Override
+        public Reply read(Watermark after, int schemaVersion) throws IOException {
+            Reply all = lake.read(after, schemaVersion);
+            return new Reply(all.publishedThrough(), all.heldThrough(), all.batches().stream().limit(1).toList());
+        }
+
+        @Override
+        public void publish(Watermark of) throws IOException {
+            lake.publish(of);
+        }
+    };
+
+    assertThat(ask(source(MetricsSnapshot.take(catalog, "default"), oneBatchAtATime), "sum_over_time(small[1m])", start + 16)).containsValue(16.0);
+    assertThat(sampleFiles()).isEmpty();
+}
+
+@Test
+void aReaderSeesOnlyTheTablesThatTheyMay() throws Exception {
         send(new WriteRequest().add("App.Requests,a=1", start, 1).add("secret,b=1", start, 2));
 
         inEveryState(() -> {
