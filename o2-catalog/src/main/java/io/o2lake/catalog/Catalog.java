@@ -28,9 +28,11 @@ public final class Catalog {
         return new Views(database);
     }
 
-    public MetricTables metrics() { return new MetricTables(database); }
+    public MetricTables metrics() {
+        return new MetricTables(database);
+    }
 
-public FileList files() {
+    public FileList files() {
         return new FileList(database);
     }
 

@@ -35,15 +35,15 @@ public final class MergeJobs {
     }
 
     /** Has the hours of these files looked at. */
-public void touch(long streamId, List<LakeFile> files) {
-    database.commitIf(handle -> {
-        Publications.lockStream(handle, streamId);
-        touch(handle, streamId, files);
-        return true;
-    });
-}
+    public void touch(long streamId, List<LakeFile> files) {
+        database.commitIf(handle -> {
+            Publications.lockStream(handle, streamId);
+            touch(handle, streamId, files);
+            return true;
+        });
+    }
 
-/** Claims the job that has been due longest. */
+    /** Claims the job that has been due longest. */
     public Optional<MergeJob> claimDue(Duration lease) {
         return claim("due_at <= <now>", lease);
     }

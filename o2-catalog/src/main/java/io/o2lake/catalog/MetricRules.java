@@ -1,4 +1,5 @@
 package io.o2lake.catalog;
+
 import io.o2lake.format.samples.MetricId;
 import java.util.Map;
 import java.util.Set;

@@ -1,22 +1,24 @@
 package io.o2lake.catalog;
-import java.util.ArrayList;
-import java.util.Optional;
-import io.o2lake.format.record.StreamSettings;
-import java.util.LinkedHashSet;
+
+import static java.util.Objects.requireNonNull;
+
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.record.ColumnQuota;
+import io.o2lake.format.record.StreamSettings;
 import io.o2lake.format.samples.MetricId;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jdbi.v3.core.statement.PreparedBatch;
-import static java.util.Objects.requireNonNull;
 
 /**
  * What the catalog knows of metrics. Each is a stream without files, whose columns are its labels' names as they were
@@ -33,11 +35,11 @@ public final class MetricTables {
     public record Family(String name, String type, String help, String unit) {}
 
     /** @param deleted ids of tables whose samples no longer count */
-public record Samples(Snapshot snapshot, Set<Long> deleted) {}
+    public record Samples(Snapshot snapshot, Set<Long> deleted) {}
 
-private record Head(long id, long filesVersion, boolean hasDeletions) {}
+    private record Head(long id, long filesVersion, boolean hasDeletions) {}
 
-private final Database database;
+    private final Database database;
 
     MetricTables(Database database) {
         this.database = database;
@@ -68,53 +70,63 @@ private final Database database;
     }
 
     /**
- * What a query needs, in one statement if no metric was ever deleted: a small query spends most of its time here.
- * Empty if the organization has no samples.
- */
-public Optional<Samples> snapshot(String org) {
-    String sql = """
+     * What a query needs, in one statement if no metric was ever deleted: a small query spends most of its time here.
+     * Empty if the organization has no samples.
+     */
+    public Optional<Samples> snapshot(String org) {
+        String sql = """
             SELECT s.id, s.files_version, m.stream_id, m.wal_id, m.published_through, w.ingester,
                 EXISTS (SELECT 1 FROM streams WHERE org = s.org AND %s AND deleted) AS deletions
             FROM streams s
             LEFT JOIN watermarks m ON m.stream_id = s.id AND m.registered
             LEFT JOIN wals w ON w.id = m.wal_id
             WHERE s.org = ? AND s.type = 'metrics' AND s.name = ? AND NOT s.deleted""";
-    List<Watermark> watermarks = new ArrayList<>();
-    return database.find(row -> {
-                if (row.getString(4) != null) {
-                    watermarks.add(Wals.watermark(row));
-                }
-                return new Head(row.getLong(1), row.getLong(2), row.getBoolean(7));
-            }, sql.replace("%s", HAS_RULE), org, MetricId.SAMPLES_STREAM)
-            .map(head -> new Samples(
-                    new Snapshot(new StreamSchema(head.id(), samples(org), 0, Map.of(), StreamSettings.DEFAULT), head.filesVersion(), watermarks),
-                    head.hasDeletions() ? rules(org).deleted() : Set.of()));
-}
+        List<Watermark> watermarks = new ArrayList<>();
+        return database.find(
+                        row -> {
+                            if (row.getString(4) != null) {
+                                watermarks.add(Wals.watermark(row));
+                            }
+                            return new Head(row.getLong(1), row.getLong(2), row.getBoolean(7));
+                        },
+                        sql.replace("%s", HAS_RULE),
+                        org,
+                        MetricId.SAMPLES_STREAM)
+                .map(head -> new Samples(
+                        new Snapshot(
+                                new StreamSchema(head.id(), samples(org), 0, Map.of(), StreamSettings.DEFAULT),
+                                head.filesVersion(),
+                                watermarks),
+                        head.hasDeletions() ? rules(org).deleted() : Set.of()));
+    }
 
-public long count(String org) {
+    public long count(String org) {
         return database.number("SELECT count(*) FROM streams WHERE org = ? AND type = 'metrics' AND NOT deleted", org);
     }
 
     /** Sees to it that the tables exist and have columns for these labels, as far as the limit on columns lets them. */
     public Map<String, StreamSchema> ensure(String org, Map<String, Set<String>> labelsByTable) {
-    return ensure(org, labelsByTable, Map.of());
-}
+        return ensure(org, labelsByTable, Map.of());
+    }
 
-/** The same for samples that were taken earlier. Their tables keep their ids, and deleted ones stay so. */
-public void restore(String org, Map<MetricId, Set<String>> labels) {
-    Set<Long> deleted = rules(org).deleted();
-    Map<String, Set<String>> labelsByTable = new HashMap<>();
-    Map<String, Long> ids = new HashMap<>();
-    labels.forEach((metric, names) -> {
-        if (!deleted.contains(metric.streamId())) {
-            labelsByTable.computeIfAbsent(metric.table(), _ -> new LinkedHashSet<>()).addAll(names);
-            ids.put(metric.table(), metric.streamId());
-        }
-    });
-    ensure(org, labelsByTable, ids);
-}
+    /** The same for samples that were taken earlier. Their tables keep their ids, and deleted ones stay so. */
+    public void restore(String org, Map<MetricId, Set<String>> labels) {
+        Set<Long> deleted = rules(org).deleted();
+        Map<String, Set<String>> labelsByTable = new HashMap<>();
+        Map<String, Long> ids = new HashMap<>();
+        labels.forEach((metric, names) -> {
+            if (!deleted.contains(metric.streamId())) {
+                labelsByTable
+                        .computeIfAbsent(metric.table(), _ -> new LinkedHashSet<>())
+                        .addAll(names);
+                ids.put(metric.table(), metric.streamId());
+            }
+        });
+        ensure(org, labelsByTable, ids);
+    }
 
-private Map<String, StreamSchema> ensure(String org, Map<String, Set<String>> labelsByTable, Map<String, Long> ids) {
+    private Map<String, StreamSchema> ensure(
+            String org, Map<String, Set<String>> labelsByTable, Map<String, Long> ids) {
         Map<String, StreamSchema> tables = database.inTransaction(handle -> {
             Streams.lockOrganization(handle, org);
             Map<String, StreamSchema> found = new HashMap<>();
@@ -122,7 +134,8 @@ private Map<String, StreamSchema> ensure(String org, Map<String, Set<String>> la
                 StreamName name = new StreamName(org, StreamType.METRICS, table);
                 found.put(table, Streams.find(handle, name).orElseGet(() -> {
                     long id = ids.getOrDefault(table, Streams.newStream(name).id());
-StreamSchema created = withLabels(new StreamSchema(id, name, 0, Map.of(), StreamSettings.DEFAULT), labels);
+                    StreamSchema created =
+                            withLabels(new StreamSchema(id, name, 0, Map.of(), StreamSettings.DEFAULT), labels);
                     Streams.insert(handle, new StreamRecord(created, false));
                     return created;
                 }));
@@ -151,10 +164,13 @@ StreamSchema created = withLabels(new StreamSchema(id, name, 0, Map.of(), Stream
     public void describe(String org, Collection<Family> families) {
         boolean hasRoom = database.number("SELECT count(*) FROM metric_families WHERE org = ?", org) < MAX_TABLES;
         database.inTransaction(handle -> {
-            PreparedBatch batch = handle.prepareBatch(hasRoom ? """
+            PreparedBatch batch = handle.prepareBatch(
+                    hasRoom
+                            ? """
                     INSERT INTO metric_families (type, help, unit, org, name) VALUES (?, ?, ?, ?, ?)
                     ON CONFLICT (org, name) DO UPDATE SET type = excluded.type, help = excluded.help, unit = excluded.unit
-                    """ : "UPDATE metric_families SET type = ?, help = ?, unit = ? WHERE org = ? AND name = ?");
+                    """
+                            : "UPDATE metric_families SET type = ?, help = ?, unit = ? WHERE org = ? AND name = ?");
             // In one order, so that two writers do not deadlock.
             families.stream()
                     .sorted(Comparator.comparing(Family::name))

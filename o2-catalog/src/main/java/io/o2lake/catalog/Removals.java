@@ -1,9 +1,9 @@
 package io.o2lake.catalog;
-import io.o2lake.format.samples.MetricId;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
+import io.o2lake.format.samples.MetricId;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -21,7 +21,7 @@ public final class Removals {
 
     static final String REMOVE = "deleted = TRUE, updated_at = <now>, removed_version = ?, removal = ?";
     // A file of samples stays as long as any metric does. Merges take the others out of it.
-private static final String EXPIRY = """
+    private static final String EXPIRY = """
         <now> - <greatest>(
             coalesce(nullif(s.retention_days, 0), (SELECT retention_days FROM lake)),
             CASE WHEN s.type = 'metrics' AND s.name = '%s'
@@ -115,16 +115,23 @@ private static final String EXPIRY = """
     }
 
     /** Removes files of samples in which no metric is to be kept. */
-public void expire(long streamId, List<LakeFile> files) {
-    database.commitIf(handle -> Publications.nextVersion(handle, streamId).map(version -> {
-        files.forEach(file -> handle.execute(
-            "UPDATE file_list SET " + REMOVE + " WHERE stream_id = ? AND max_ts = ? AND file = ? AND NOT deleted",
-            version, Kind.EXPIRED.name(), streamId, file.maxMicros(), file.key().file()));
-        return true;
-    }).isPresent());
-}
+    public void expire(long streamId, List<LakeFile> files) {
+        database.commitIf(handle -> Publications.nextVersion(handle, streamId)
+                .map(version -> {
+                    files.forEach(file -> handle.execute(
+                            "UPDATE file_list SET " + REMOVE
+                                    + " WHERE stream_id = ? AND max_ts = ? AND file = ? AND NOT deleted",
+                            version,
+                            Kind.EXPIRED.name(),
+                            streamId,
+                            file.maxMicros(),
+                            file.key().file()));
+                    return true;
+                })
+                .isPresent());
+    }
 
-/** Expired files of which the store does not know yet. */
+    /** Expired files of which the store does not know yet. */
     public List<Removed> unmarked(int limit) {
         return database.list(
                 Removals::removed,

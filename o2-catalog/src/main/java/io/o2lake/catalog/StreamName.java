@@ -1,9 +1,9 @@
 package io.o2lake.catalog;
-import io.o2lake.format.samples.MetricId;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Splitter;
+import io.o2lake.format.samples.MetricId;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -53,11 +53,11 @@ public record StreamName(String org, StreamType type, String name) {
     }
 
     /** Whether it is the one stream that has the files of an organization's metrics. */
-public boolean holdsSamples() {
-    return type == StreamType.METRICS && name.equals(MetricId.SAMPLES_STREAM);
-}
+    public boolean holdsSamples() {
+        return type == StreamType.METRICS && name.equals(MetricId.SAMPLES_STREAM);
+    }
 
-/** As in object keys and {@code file_list}. */
+    /** As in object keys and {@code file_list}. */
     public String path() {
         return org + "/" + type + "/" + name;
     }

@@ -1,11 +1,11 @@
 package io.o2lake.catalog;
-import io.o2lake.format.samples.MetricId;
-import io.o2lake.format.record.SpanColumns;
 
 import com.google.common.collect.ImmutableList;
 import io.airlift.json.JsonCodec;
 import io.o2lake.format.column.ColumnType;
+import io.o2lake.format.record.SpanColumns;
 import io.o2lake.format.record.StreamSettings;
+import io.o2lake.format.samples.MetricId;
 import java.security.SecureRandom;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -107,10 +107,13 @@ public final class Streams {
         StreamName name = stream.name();
         lockOrganization(handle, name.org());
         return find(handle, name).orElseGet(() -> {
-            if (!name.holdsSamples() && handle.select("SELECT count(*) FROM streams WHERE org = ? AND type IN ('logs', 'traces') AND NOT deleted", name.org())
-                            .mapTo(int.class)
-                            .one()
-                    >= MAX_STREAMS) {
+            if (!name.holdsSamples()
+                    && handle.select(
+                                            "SELECT count(*) FROM streams WHERE org = ? AND type IN ('logs', 'traces') AND NOT deleted",
+                                            name.org())
+                                    .mapTo(int.class)
+                                    .one()
+                            >= MAX_STREAMS) {
                 throw new LimitExceededException(
                         "Organization %s has reached the limit of %s streams".formatted(name.org(), MAX_STREAMS));
             }
@@ -185,7 +188,11 @@ public final class Streams {
 
     /** The streams of which the store lacks the current version. A metric needs none until it has a rule. */
     public List<StreamRecord> undescribed() {
-        return database.list(Streams::record, "SELECT * FROM streams WHERE described_version < schema_version AND (type != 'metrics' OR described_version >= 0 OR name = ? OR (" + MetricTables.HAS_RULE + "))", MetricId.SAMPLES_STREAM);
+        return database.list(
+                Streams::record,
+                "SELECT * FROM streams WHERE described_version < schema_version AND (type != 'metrics' OR described_version >= 0 OR name = ? OR ("
+                        + MetricTables.HAS_RULE + "))",
+                MetricId.SAMPLES_STREAM);
     }
 
     public void markDescribed(StreamSchema stream) {

@@ -1,4 +1,8 @@
 package io.o2lake.catalog;
+
+import static io.o2lake.catalog.TestingCatalog.file;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.ImmutableSet;
 import io.o2lake.format.record.ColumnQuota;
 import io.o2lake.testing.Concurrently;
@@ -9,25 +13,31 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.o2lake.catalog.TestingCatalog.file;
 
 class TestMetricCatalog extends OnBothDatabases {
     private static final Duration LONG = Duration.ofDays(1);
 
     private StreamSchema ensure(String table, String... labels) {
-        return catalog.metrics().ensure("default", Map.of(table, ImmutableSet.copyOf(labels))).get(table);
+        return catalog.metrics()
+                .ensure("default", Map.of(table, ImmutableSet.copyOf(labels)))
+                .get(table);
     }
 
     @Test
     void writersOfOneTableAgreeOnItAndLoseNoLabel() throws Exception {
         Set<Long> ids = ConcurrentHashMap.newKeySet();
-        Concurrently.run(4, writer -> ids.add(ensure("up", "job", "Own.Label" + writer).id()));
+        Concurrently.run(
+                4, writer -> ids.add(ensure("up", "job", "Own.Label" + writer).id()));
 
         assertThat(ids).hasSize(1);
         assertThat(ensure("up", "_timestamp", "nul\0").columns())
                 .containsOnlyKeys("job", "Own.Label0", "Own.Label1", "Own.Label2", "Own.Label3");
-        assertThat(ensure("wide", IntStream.range(0, 1200).mapToObj(label -> "l" + label).toArray(String[]::new)).columns())
+        assertThat(ensure(
+                                "wide",
+                                IntStream.range(0, 1200)
+                                        .mapToObj(label -> "l" + label)
+                                        .toArray(String[]::new))
+                        .columns())
                 .hasSize(ColumnQuota.MAX_COLUMNS);
         assertThat(catalog.metrics().count("default")).isEqualTo(2);
     }
@@ -40,8 +50,11 @@ class TestMetricCatalog extends OnBothDatabases {
         lake.setRetention(brief, 3);
         catalog.streams().delete(gone.id());
 
-        assertThat(catalog.metrics().rules("default")).isEqualTo(new MetricRules(Set.of(gone.id()), Map.of("brief", 3)));
-        assertThat(catalog.streams().undescribed()).map(record -> record.schema().name().name()).containsExactlyInAnyOrder("app", "brief", "gone");
+        assertThat(catalog.metrics().rules("default"))
+                .isEqualTo(new MetricRules(Set.of(gone.id()), Map.of("brief", 3)));
+        assertThat(catalog.streams().undescribed())
+                .map(record -> record.schema().name().name())
+                .containsExactlyInAnyOrder("app", "brief", "gone");
     }
 
     @Test

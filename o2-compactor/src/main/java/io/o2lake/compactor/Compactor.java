@@ -1,17 +1,17 @@
 package io.o2lake.compactor;
-import io.o2lake.compactor.traces.TraceIndexer;
-import io.o2lake.catalog.StreamName;
-import io.o2lake.compactor.merge.HourRules;
-import io.o2lake.compactor.merge.SamplePlan;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.linecorp.armeria.common.HttpMethod;
 import io.o2lake.catalog.FileList;
 import io.o2lake.catalog.MergeJob;
 import io.o2lake.catalog.MergeJobs;
+import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.access.Right;
+import io.o2lake.compactor.merge.HourRules;
 import io.o2lake.compactor.merge.Merge;
 import io.o2lake.compactor.merge.MergePolicy;
+import io.o2lake.compactor.merge.SamplePlan;
+import io.o2lake.compactor.traces.TraceIndexer;
 import io.o2lake.http.Guard;
 import io.o2lake.http.Metrics;
 import io.o2lake.http.Replies;
@@ -41,7 +41,7 @@ public final class Compactor implements AutoCloseable {
     private final MergeJobs jobs;
     private final MergePolicy policy;
     private final Cleaner cleaner;
-private final SampleSweeper sweeper;
+    private final SampleSweeper sweeper;
     private final TraceIndexer traceIndexer;
     private final List<Periodic> tasks;
     // One merge at a time bounds the memory. It is fair so that /node/compact gets its turn.
@@ -59,14 +59,14 @@ private final SampleSweeper sweeper;
         this.policy = new MergePolicy(config.getTargetSize().toBytes());
         this.cleaner = new Cleaner(lake, config, () -> stopping);
         this.sweeper = new SampleSweeper(lake.catalog(), config);
-this.traceIndexer = new TraceIndexer(lake, config.getUploadTimeout().toJavaTime(), () -> stopping);
+        this.traceIndexer = new TraceIndexer(lake, config.getUploadTimeout().toJavaTime(), () -> stopping);
         Duration interval = config.getInterval().toJavaTime();
         this.tasks = List.of(
                 new Periodic("merge", interval, this::mergeDue),
                 new Periodic("clean-up", interval, cleaner::run),
                 new Periodic("sample-rules", interval, sweeper::run),
-new Periodic("trace-index", interval.multipliedBy(INTERVALS_AN_INDEXING), traceIndexer::indexDue),
- new Periodic("merge-lease", lake.renewalInterval(), this::renewLease));
+                new Periodic("trace-index", interval.multipliedBy(INTERVALS_AN_INDEXING), traceIndexer::indexDue),
+                new Periodic("merge-lease", lake.renewalInterval(), this::renewLease));
     }
 
     public void register(Routes routes) {
@@ -82,8 +82,12 @@ new Periodic("trace-index", interval.multipliedBy(INTERVALS_AN_INDEXING), traceI
         metrics.counter("compaction_merges", "Merges published", merges::sum);
         metrics.counter("compaction_input_bytes", "Size of the files that those replaced", mergedBytes::sum);
         metrics.counter("compaction_failures", "Jobs that failed and will be tried again", failures::sum);
-        metrics.gauge("trace_index_bytes", "Size of the indexes of trace ids", lake.catalog().traceIndexes()::bytes);
-        metrics.counter("retention_expired_files", "Files removed by age or by the cap on size", cleaner.expiredFiles::sum);
+        metrics.gauge(
+                "trace_index_bytes",
+                "Size of the indexes of trace ids",
+                lake.catalog().traceIndexes()::bytes);
+        metrics.counter(
+                "retention_expired_files", "Files removed by age or by the cap on size", cleaner.expiredFiles::sum);
         metrics.counter("cleanup_deleted_files", "Removed files deleted from the store", cleaner.deletedFiles::sum);
     }
 
@@ -96,7 +100,7 @@ new Periodic("trace-index", interval.multipliedBy(INTERVALS_AN_INDEXING), traceI
     public void compactAll() throws IOException {
         cleaner.run();
         sweeper.run();
-jobs.forceAll();
+        jobs.forceAll();
         while (jobs.forcedCount() > 0) {
             if (stopping) {
                 throw new InterruptedIOException("the compactor is stopping");
@@ -139,17 +143,24 @@ jobs.forceAll();
         Duration quietTime = config.getQuietTime().toJavaTime();
         boolean whole = job.forced() > 0 || job.quietMicros() >= TimeUnit.MICROSECONDS.convert(quietTime);
 
-        StreamName stream = lake.catalog().streams().find(job.streamId()).orElseThrow().schema().name();
-Merge merge = new Merge(lake, job, () -> stopping);
-if (stream.holdsSamples()) {
-    mergeSamples(merge, job, stream.org(), whole);
-} else {
-    for (List<List<FileList.Entry>> planned = plan(job, whole); !planned.isEmpty(); planned = plan(job, whole)) {
-        for (List<FileList.Entry> inputs : planned) {
-            count(merge.run(inputs), inputs);
+        StreamName stream = lake.catalog()
+                .streams()
+                .find(job.streamId())
+                .orElseThrow()
+                .schema()
+                .name();
+        Merge merge = new Merge(lake, job, () -> stopping);
+        if (stream.holdsSamples()) {
+            mergeSamples(merge, job, stream.org(), whole);
+        } else {
+            for (List<List<FileList.Entry>> planned = plan(job, whole);
+                    !planned.isEmpty();
+                    planned = plan(job, whole)) {
+                for (List<FileList.Entry> inputs : planned) {
+                    count(merge.run(inputs), inputs);
+                }
+            }
         }
-    }
-}
         if (whole) {
             jobs.complete(job);
         } else {
@@ -158,27 +169,28 @@ if (stream.holdsSamples()) {
     }
 
     private void mergeSamples(Merge merge, MergeJob job, String org, boolean whole) throws IOException {
-    while (true) {
-        HourRules rules = HourRules.read(lake.catalog(), org, config).apply(job.hour());
-        Optional<SamplePlan> plan = SamplePlan.next(lake, job, policy, whole, rules);
-        if (plan.isEmpty()) {
-            return;
+        while (true) {
+            HourRules rules = HourRules.read(lake.catalog(), org, config).apply(job.hour());
+            Optional<SamplePlan> plan = SamplePlan.next(lake, job, policy, whole, rules);
+            if (plan.isEmpty()) {
+                return;
+            }
+            count(merge.run(plan.get()), plan.get().inputs());
         }
-        count(merge.run(plan.get()), plan.get().inputs());
     }
-}
 
-private void count(Merge.Outcome outcome, List<FileList.Entry> inputs) throws IOException {
-    if (outcome == Merge.Outcome.LEASE_LOST) {
-        throw new IOException("a merge was refused: another compactor or a DELETE has its hour, or its upload timed out");
+    private void count(Merge.Outcome outcome, List<FileList.Entry> inputs) throws IOException {
+        if (outcome == Merge.Outcome.LEASE_LOST) {
+            throw new IOException(
+                    "a merge was refused: another compactor or a DELETE has its hour, or its upload timed out");
+        }
+        if (outcome == Merge.Outcome.SWAPPED) {
+            merges.increment();
+            inputs.forEach(input -> mergedBytes.add(input.file().storedBytes()));
+        }
     }
-    if (outcome == Merge.Outcome.SWAPPED) {
-        merges.increment();
-        inputs.forEach(input -> mergedBytes.add(input.file().storedBytes()));
-    }
-}
 
-private List<List<FileList.Entry>> plan(MergeJob job, boolean whole) {
+    private List<List<FileList.Entry>> plan(MergeJob job, boolean whole) {
         return policy.choose(lake.catalog().files().mergeable(job), whole);
     }
 

@@ -1,11 +1,11 @@
 package io.o2lake.compactor;
-import io.airlift.units.MaxDuration;
 
 import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
 import io.airlift.units.DataSize;
 import io.airlift.units.Duration;
 import io.airlift.units.MaxDataSize;
+import io.airlift.units.MaxDuration;
 import io.airlift.units.MinDataSize;
 import io.airlift.units.MinDuration;
 import jakarta.validation.constraints.NotNull;
@@ -17,8 +17,8 @@ public class CompactorConfig {
     private Duration quietTime = new Duration(5, TimeUnit.MINUTES);
     private Duration deleteGrace = new Duration(2, TimeUnit.HOURS);
     private Duration uploadTimeout = new Duration(1, TimeUnit.HOURS);
-private Duration downsampleAfter = new Duration(0, TimeUnit.DAYS);
-private Duration downsampleInterval = new Duration(4, TimeUnit.MINUTES);
+    private Duration downsampleAfter = new Duration(0, TimeUnit.DAYS);
+    private Duration downsampleInterval = new Duration(4, TimeUnit.MINUTES);
 
     @NotNull
     @MinDataSize("64kB")
@@ -83,19 +83,29 @@ private Duration downsampleInterval = new Duration(4, TimeUnit.MINUTES);
         return this;
     }
 
-@NotNull
-public Duration getDownsampleAfter() { return downsampleAfter; }
+    @NotNull
+    public Duration getDownsampleAfter() {
+        return downsampleAfter;
+    }
 
-@Config("compactor.downsample-after")
-@ConfigDescription("Age at which samples of metrics are thinned, for good; 0 keeps them all")
-public CompactorConfig setDownsampleAfter(Duration downsampleAfter) { this.downsampleAfter = downsampleAfter; return this; }
+    @Config("compactor.downsample-after")
+    @ConfigDescription("Age at which samples of metrics are thinned, for good; 0 keeps them all")
+    public CompactorConfig setDownsampleAfter(Duration downsampleAfter) {
+        this.downsampleAfter = downsampleAfter;
+        return this;
+    }
 
-@NotNull
-@MinDuration("1s")
-@MaxDuration("1h")
-public Duration getDownsampleInterval() { return downsampleInterval; }
+    @NotNull
+    @MinDuration("1s")
+    @MaxDuration("1h")
+    public Duration getDownsampleInterval() {
+        return downsampleInterval;
+    }
 
-@Config("compactor.downsample-interval")
-@ConfigDescription("Time between the samples that downsampling keeps; below 5m, queries see no gaps")
-public CompactorConfig setDownsampleInterval(Duration downsampleInterval) { this.downsampleInterval = downsampleInterval; return this; }
+    @Config("compactor.downsample-interval")
+    @ConfigDescription("Time between the samples that downsampling keeps; below 5m, queries see no gaps")
+    public CompactorConfig setDownsampleInterval(Duration downsampleInterval) {
+        this.downsampleInterval = downsampleInterval;
+        return this;
+    }
 }

@@ -1,5 +1,7 @@
 package io.o2lake.compactor;
-import java.util.function.LongFunction;
+
+import static java.util.stream.Collectors.toMap;
+
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.FileKey;
 import io.o2lake.catalog.FileList;
@@ -11,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import static java.util.stream.Collectors.toMap;
+import java.util.function.LongFunction;
 
 /**
  * Makes a job for each hour of samples whose rules have changed: a metric was deleted, or the hour has passed a
@@ -32,7 +34,8 @@ final class SampleSweeper {
 
     synchronized void run() {
         long now = catalog.removals().nowMicros();
-        long downsampled = now - TimeUnit.MICROSECONDS.convert(config.getDownsampleAfter().toJavaTime());
+        long downsampled =
+                now - TimeUnit.MICROSECONDS.convert(config.getDownsampleAfter().toJavaTime());
         // It moves on whenever another hour reaches a retention, or the age of downsampling.
         long tick = now / FileKey.HOUR_MICROS + downsampled / FileKey.HOUR_MICROS;
         sweeps = catalog.metrics().sampleStreams().stream()
@@ -51,7 +54,9 @@ final class SampleSweeper {
         for (FileList.Entry entry : catalog.files().live(stream.id(), Long.MIN_VALUE, Long.MAX_VALUE)) {
             long hour = entry.file().minMicros() / FileKey.HOUR_MICROS;
             HourRules own = rules.apply(hour);
-            if (!own.keepsAll() && byHour.put(hour, own) == null && (last == null || !own.equals(last.byHour().get(hour)))) {
+            if (!own.keepsAll()
+                    && byHour.put(hour, own) == null
+                    && (last == null || !own.equals(last.byHour().get(hour)))) {
                 due.add(entry.file());
             }
         }

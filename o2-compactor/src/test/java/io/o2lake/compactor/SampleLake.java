@@ -1,4 +1,8 @@
 package io.o2lake.compactor;
+
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.Iterables;
 import io.o2lake.catalog.LakeFile;
 import io.o2lake.catalog.StreamName;
@@ -9,8 +13,13 @@ import io.o2lake.lake.fresh.FreshRows;
 import io.o2lake.metrics.LakeSeries;
 import io.o2lake.metrics.MetricsSnapshot;
 import io.o2lake.promql.Engine;
+import io.o2lake.promql.Limits;
+import io.o2lake.promql.Query;
+import io.o2lake.promql.Result;
 import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Matcher;
 import io.o2lake.promql.series.Samples;
+import io.o2lake.promql.series.Selection;
 import io.o2lake.promql.series.SeriesCursor;
 import io.o2lake.promql.series.SeriesSource;
 import java.io.IOException;
@@ -19,13 +28,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import static java.util.stream.Collectors.toMap;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.o2lake.promql.series.Selection;
-import io.o2lake.promql.series.Matcher;
-import io.o2lake.promql.Query;
-import io.o2lake.promql.Result;
-import io.o2lake.promql.Limits;
 
 /** A lake with metrics, which are read through the series source and PromQL. */
 abstract class SampleLake extends CompactedLake {
@@ -60,10 +62,12 @@ abstract class SampleLake extends CompactedLake {
                     cursor.read(samples);
                     Map<Long, Long> values = new LinkedHashMap<>();
                     for (int index = 0; index < samples.size(); index++) {
-                        assertThat(index == 0 || samples.times()[index] > samples.times()[index - 1]).isTrue();
+                        assertThat(index == 0 || samples.times()[index] > samples.times()[index - 1])
+                                .isTrue();
                         values.put(samples.times()[index], Double.doubleToRawLongBits(samples.values()[index]));
                     }
-                    assertThat(values.isEmpty() ? null : series.put(cursor.labels(), values)).isNull();
+                    assertThat(values.isEmpty() ? null : series.put(cursor.labels(), values))
+                            .isNull();
                 }
             }
         }
@@ -83,7 +87,9 @@ abstract class SampleLake extends CompactedLake {
         Result result = new Engine(Runnable::run, 1).execute(Query.instant(query, timeMillis), source, Limits.DEFAULT);
         return ((Result.Vector) result.value())
                 .series().stream()
-                        .collect(toMap(series -> series.labels().toString(), series -> series.samples().values()[0]));
+                        .collect(toMap(
+                                series -> series.labels().toString(),
+                                series -> series.samples().values()[0]));
     }
 
     double askOne(String query, long timeMillis) {
@@ -99,7 +105,9 @@ abstract class SampleLake extends CompactedLake {
     }
 
     StreamSchema table(String name) {
-        return catalog.streams().find(new StreamName("default", StreamType.METRICS, name)).orElseThrow();
+        return catalog.streams()
+                .find(new StreamName("default", StreamType.METRICS, name))
+                .orElseThrow();
     }
 
     void compact() throws IOException {

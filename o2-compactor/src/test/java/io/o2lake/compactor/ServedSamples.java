@@ -1,11 +1,16 @@
 package io.o2lake.compactor;
+
 import com.google.common.io.Closer;
 import com.linecorp.armeria.client.BlockingWebClient;
 import com.linecorp.armeria.client.WebClient;
 import com.linecorp.armeria.common.AggregatedHttpResponse;
+import com.linecorp.armeria.common.HttpMethod;
 import com.linecorp.armeria.common.RequestHeaders;
+import com.linecorp.armeria.common.auth.AuthToken;
+import io.o2lake.catalog.Authenticator;
 import io.o2lake.catalog.Watermark;
 import io.o2lake.catalog.access.Directory;
+import io.o2lake.http.HttpServer;
 import io.o2lake.ingester.Ingester;
 import io.o2lake.ingester.IngesterConfig;
 import io.o2lake.ingester.protocol.IngestRoutes;
@@ -21,10 +26,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import com.linecorp.armeria.common.auth.AuthToken;
-import io.o2lake.http.HttpServer;
-import io.o2lake.catalog.Authenticator;
-import com.linecorp.armeria.common.HttpMethod;
 
 /** A lake of metrics that takes them over HTTP on loopback. */
 abstract class ServedSamples extends SampleLake {
@@ -56,11 +57,13 @@ abstract class ServedSamples extends SampleLake {
     }
 
     AggregatedHttpResponse post(String path, String type, byte[] body) {
-        return client.execute(RequestHeaders.of(HttpMethod.POST, path, "content-type", type, "organization", "default"), body);
+        return client.execute(
+                RequestHeaders.of(HttpMethod.POST, path, "content-type", type, "organization", "default"), body);
     }
 
     Ingester anotherIngester(IngesterConfig settings) throws IOException {
-        Ingester other = new Ingester(lake.lake(), settings, Files.createTempDirectory(folder, "other"), "other", Clock.systemUTC());
+        Ingester other = new Ingester(
+                lake.lake(), settings, Files.createTempDirectory(folder, "other"), "other", Clock.systemUTC());
         closer.register(other::abandon);
         return other;
     }
@@ -78,7 +81,10 @@ abstract class ServedSamples extends SampleLake {
             }
 
             private Ingester holder(Watermark watermark) {
-                return Stream.of(others).filter(other -> other.walId().equals(watermark.walId())).findAny().orElse(lake.ingester());
+                return Stream.of(others)
+                        .filter(other -> other.walId().equals(watermark.walId()))
+                        .findAny()
+                        .orElse(lake.ingester());
             }
         });
     }

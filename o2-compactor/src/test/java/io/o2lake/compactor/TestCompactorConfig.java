@@ -14,7 +14,9 @@ class TestCompactorConfig {
                 .setInterval(Duration.valueOf("10s"))
                 .setQuietTime(Duration.valueOf("5m"))
                 .setDeleteGrace(Duration.valueOf("2h"))
-                .setUploadTimeout(Duration.valueOf("1h")).setDownsampleAfter(Duration.valueOf("0d")).setDownsampleInterval(Duration.valueOf("4m")));
+                .setUploadTimeout(Duration.valueOf("1h"))
+                .setDownsampleAfter(Duration.valueOf("0d"))
+                .setDownsampleInterval(Duration.valueOf("4m")));
     }
 
     @Test
@@ -29,12 +31,19 @@ class TestCompactorConfig {
                         "2s",
                         "compactor.delete-grace",
                         "3s",
-                        "compactor.upload-timeout", "4s", "compactor.downsample-after", "30d", "compactor.downsample-interval", "1m"),
+                        "compactor.upload-timeout",
+                        "4s",
+                        "compactor.downsample-after",
+                        "30d",
+                        "compactor.downsample-interval",
+                        "1m"),
                 new CompactorConfig()
                         .setTargetSize(DataSize.valueOf("1GB"))
                         .setInterval(Duration.valueOf("1s"))
                         .setQuietTime(Duration.valueOf("2s"))
                         .setDeleteGrace(Duration.valueOf("3s"))
-                        .setUploadTimeout(Duration.valueOf("4s")).setDownsampleAfter(Duration.valueOf("30d")).setDownsampleInterval(Duration.valueOf("1m")));
+                        .setUploadTimeout(Duration.valueOf("4s"))
+                        .setDownsampleAfter(Duration.valueOf("30d"))
+                        .setDownsampleInterval(Duration.valueOf("1m")));
     }
 }

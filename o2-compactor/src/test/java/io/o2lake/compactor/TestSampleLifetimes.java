@@ -1,4 +1,7 @@
 package io.o2lake.compactor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.o2lake.catalog.CatalogConfig;
 import io.o2lake.catalog.Database;
 import io.o2lake.catalog.LakeFile;
@@ -13,6 +16,7 @@ import io.o2lake.lake.recovery.Recovery;
 import io.o2lake.lake.store.ObjectStore;
 import io.o2lake.lake.store.ReadStats;
 import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Matcher;
 import io.o2lake.promql.series.Samples;
 import java.io.IOException;
 import java.util.HashSet;
@@ -21,23 +25,26 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.o2lake.promql.series.Matcher;
 
 class TestSampleLifetimes extends SampleLake {
     private static final long DAY = 24 * HOUR;
 
     private void keep(String table, int days) {
-        catalog.streams().update(table(table).id(), stream -> stream.with(stream.settings().withRetentionDays(days)));
+        catalog.streams()
+                .update(
+                        table(table).id(),
+                        stream -> stream.with(stream.settings().withRetentionDays(days)));
     }
 
     private Set<String> storedNames() throws IOException {
         Set<String> names = new HashSet<>();
         for (LakeFile file : sampleFiles()) {
-            try (ObjectStore.Reader data = lake.store().reader(file.key().dataKey(), file.dataBytes(), new ReadStats())) {
+            try (ObjectStore.Reader data =
+                    lake.store().reader(file.key().dataKey(), file.dataBytes(), new ReadStats())) {
                 new SampleFile(new DataFile(data))
                         .sections()
-                        .forEach(section -> names.add(section.metric().name() + "@" + (start - file.minMicros() / 1000) / DAY));
+                        .forEach(section ->
+                                names.add(section.metric().name() + "@" + (start - file.minMicros() / 1000) / DAY));
             }
         }
         return names;
@@ -48,7 +55,10 @@ class TestSampleLifetimes extends SampleLake {
         compactor.close();
         lake.close();
         lake = new TestingLake(
-                folder, TestingLake.onlyWhenAsked(), new LakeConfig(), Database.open(new CatalogConfig(), folder.resolve("new.sqlite")));
+                folder,
+                TestingLake.onlyWhenAsked(),
+                new LakeConfig(),
+                Database.open(new CatalogConfig(), folder.resolve("new.sqlite")));
         catalog = lake.lake().catalog();
         assertThat(Recovery.run(lake.lake()).notes()).isEmpty();
         lake.start();
@@ -73,7 +83,12 @@ class TestSampleLifetimes extends SampleLake {
         Set<String> kept = Set.of("Short@0", "usual@0", "usual@10", "long@0", "long@10", "long@20");
         assertThat(storedNames()).isEqualTo(kept);
         assertThat(sampleFiles()).hasSize(3).contains(before.getFirst());
-        assertThat(new WriteRequest().add("Short", start - 10 * DAY, 1).add("long", start - 20 * DAY, 1).sendTo(lake.ingester()).refusals().described())
+        assertThat(new WriteRequest()
+                        .add("Short", start - 10 * DAY, 1)
+                        .add("long", start - 20 * DAY, 1)
+                        .sendTo(lake.ingester())
+                        .refusals()
+                        .described())
                 .singleElement()
                 .asString()
                 .contains("5 days for which Short is kept");
@@ -84,7 +99,10 @@ class TestSampleLifetimes extends SampleLake {
 
     @Test
     void aDeletedMetricStaysDeletedWhenItsNameComesBack() throws Exception {
-        send(new WriteRequest().add("gone,old=1", start, 1).add("stays", start, 1).add("gone,old=1", start - DAY, 1));
+        send(new WriteRequest()
+                .add("gone,old=1", start, 1)
+                .add("stays", start, 1)
+                .add("gone,old=1", start - DAY, 1));
         lake.flush();
         send(new WriteRequest().add("gone,old=2", start, 1));
 
@@ -93,7 +111,8 @@ class TestSampleLifetimes extends SampleLake {
         send(new WriteRequest().add("gone,new=1", start, 5));
 
         Assertion onlyTheNew = () -> {
-            assertThat(source().series(always(Matcher.equal(Labels.NAME, "gone")))).containsExactly(Labels.of(Labels.NAME, "gone", "new", "1"));
+            assertThat(source().series(always(Matcher.equal(Labels.NAME, "gone"))))
+                    .containsExactly(Labels.of(Labels.NAME, "gone", "new", "1"));
             assertThat(table("gone").columns()).containsOnlyKeys("new");
         };
         inEveryState(onlyTheNew);
@@ -106,7 +125,9 @@ class TestSampleLifetimes extends SampleLake {
     @Test
     void aRecoveryFindsTablesAndColumnsInFilesAndInTheWal() throws IOException {
         for (int flush = 0; flush < 3; flush++) {
-            send(new WriteRequest().add("Merged,a" + flush + "=1", start + flush, 1).add("Merged,a0=1", start, 1));
+            send(new WriteRequest()
+                    .add("Merged,a" + flush + "=1", start + flush, 1)
+                    .add("Merged,a0=1", start, 1));
             lake.flush();
         }
         compact();
@@ -142,14 +163,22 @@ class TestSampleLifetimes extends SampleLake {
                     .add("took_bucket,le=1", time, (double) rare)
                     .add("took_bucket,le=+Inf", time, (double) (common + rare))
                     .add("load", time, scrape == 50 ? Samples.staleMarker() : random.nextInt(100))
-                    .add(WriteRequest.labels("size"), WriteRequest.field(4, WriteRequest.histogram(time, common, rare)));
+                    .add(
+                            WriteRequest.labels("size"),
+                            WriteRequest.field(4, WriteRequest.histogram(time, common, rare)));
         }
         long now = System.currentTimeMillis();
         send(request.add("recent", now - 2, 1).add("recent", now - 1, 1).add("recent", now, 1));
         List<String> queries = List.of(
-                "increase(jobs[3h] anchored)", "resets(jobs[3h])", "increase(took_bucket[3h] anchored)", "resets(size[3h])",
-                "histogram_count(increase(size[3h] anchored))", "load offset 20m", "load offset 1h");
-        List<Map<String, Double>> before = queries.stream().map(query -> ask(query, start + 2 * HOUR)).toList();
+                "increase(jobs[3h] anchored)",
+                "resets(jobs[3h])",
+                "increase(took_bucket[3h] anchored)",
+                "resets(size[3h])",
+                "histogram_count(increase(size[3h] anchored))",
+                "load offset 20m",
+                "load offset 1h");
+        List<Map<String, Double>> before =
+                queries.stream().map(query -> ask(query, start + 2 * HOUR)).toList();
         compact();
         long all = storedSamples();
 
@@ -160,7 +189,10 @@ class TestSampleLifetimes extends SampleLake {
         assertThat(storedSamples()).isLessThan(all / 10);
         assertThat(askOne("count_over_time(recent[1h])", now)).isEqualTo(3);
         assertThat(ask("load", start + 50 * 15_000L + 7)).isEmpty();
-        assertThat(read(source(), always(Matcher.equal(Labels.NAME, "took_bucket"))).values().stream().map(Map::keySet).distinct()).hasSize(1);
+        assertThat(read(source(), always(Matcher.equal(Labels.NAME, "took_bucket"))).values().stream()
+                        .map(Map::keySet)
+                        .distinct())
+                .hasSize(1);
         List<LakeFile> thinned = sampleFiles();
         newCompactor().compactAll();
         assertThat(sampleFiles()).isEqualTo(thinned);

@@ -1,7 +1,4 @@
 package io.o2lake.ingester;
-import io.o2lake.ingester.samples.KnownMetrics;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
 
@@ -17,6 +14,7 @@ import io.o2lake.ingester.memtable.StreamBuffer;
 import io.o2lake.ingester.publish.EarlierWals;
 import io.o2lake.ingester.publish.Flusher;
 import io.o2lake.ingester.publish.WalPublisher;
+import io.o2lake.ingester.samples.KnownMetrics;
 import io.o2lake.ingester.wal.WalWriter;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.Periodic;
@@ -27,8 +25,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -50,7 +50,7 @@ public final class Ingester implements FreshRows, Closeable {
     private final Committer committer;
     private final Intake.Shared shared;
     private final Map<String, KnownMetrics> knownMetrics = new ConcurrentHashMap<>();
-private final RefusalSample refusals;
+    private final RefusalSample refusals;
     private final Periodic sampling;
     private final LongAdder acceptedRows = new LongAdder();
     private final LongAdder refusedRecords = new LongAdder();
@@ -87,7 +87,12 @@ private final RefusalSample refusals;
                 pressureBytes,
                 this::afterPublication);
         this.committer = new Committer(wal, memtable, flusher::scheduleIfDue, clock);
-        this.shared = new Intake.Shared(new Schemas(lake.catalog().streams(), walId), registrations, committer, org -> knownMetrics.computeIfAbsent(org, _ -> new KnownMetrics(lake.catalog(), org, config, clock)), clock);
+        this.shared = new Intake.Shared(
+                new Schemas(lake.catalog().streams(), walId),
+                registrations,
+                committer,
+                org -> knownMetrics.computeIfAbsent(org, _ -> new KnownMetrics(lake.catalog(), org, config, clock)),
+                clock);
         this.refusals = new RefusalSample(lake.catalog().streams(), clock, this::storeOwnRows);
         this.sampling = new Periodic("refusals", SAMPLING_INTERVAL, refusals::storeWaiting);
         this.heartbeat = new Periodic("wal-lease", lake.renewalInterval(), registrations::heartbeat);
@@ -96,7 +101,9 @@ private final RefusalSample refusals;
 
     /** Clears what no publication will: what a refused request left, or a failure just after a publication. */
     private void tidy() throws IOException {
-        registrations.clearIdle(); releaseWal(); knownMetrics.values().forEach(KnownMetrics::expire);
+        registrations.clearIdle();
+        releaseWal();
+        knownMetrics.values().forEach(KnownMetrics::expire);
     }
 
     private void afterPublication(StreamBuffer stream) throws IOException {
@@ -196,8 +203,13 @@ private final RefusalSample refusals;
                 "Records refused one by one; whole requests are in o2_http_responses_total",
                 refusedRecords::sum);
         metrics.gauge("ingest_memory_bytes", "The memory budget in use", budget::used);
-        metrics.gauge("ingest_active_series", "Series with a sample in the last 10 to 20 minutes", () -> (double) knownMetrics.values().stream().mapToLong(KnownMetrics::activeSeries).sum());
-metrics.gauge("wal_bytes", "The WAL on disk", wal::bytes);
+        metrics.gauge(
+                "ingest_active_series",
+                "Series with a sample in the last 10 to 20 minutes",
+                () -> (double) knownMetrics.values().stream()
+                        .mapToLong(KnownMetrics::activeSeries)
+                        .sum());
+        metrics.gauge("wal_bytes", "The WAL on disk", wal::bytes);
         metrics.gauge("wal_unpublished_rows", "Rows that only the WAL holds", () -> (double) memtable.streams().stream()
                 .mapToLong(stream -> stream.backlog().rows())
                 .sum());

@@ -1,5 +1,4 @@
 package io.o2lake.ingester;
-import jakarta.validation.constraints.Min;
 
 import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
@@ -8,6 +7,7 @@ import io.airlift.units.Duration;
 import io.airlift.units.MaxDataSize;
 import io.airlift.units.MinDataSize;
 import io.airlift.units.MinDuration;
+import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
 import java.util.concurrent.TimeUnit;
 
@@ -15,8 +15,8 @@ public class IngesterConfig {
     private DataSize memoryBudget = DataSize.of(512, DataSize.Unit.MEGABYTE);
     private DataSize flushSize = DataSize.of(128, DataSize.Unit.MEGABYTE);
     private Duration flushAge = new Duration(1, TimeUnit.MINUTES);
-private int maxActiveSeries = 2_000_000;
-private Duration replicaTimeout = new Duration(30, TimeUnit.SECONDS);
+    private int maxActiveSeries = 2_000_000;
+    private Duration replicaTimeout = new Duration(30, TimeUnit.SECONDS);
 
     @NotNull
     @MinDataSize("1MB")
@@ -60,18 +60,30 @@ private Duration replicaTimeout = new Duration(30, TimeUnit.SECONDS);
         return this;
     }
 
-@Min(1)
-public int getMaxActiveSeries() { return maxActiveSeries; }
+    @Min(1)
+    public int getMaxActiveSeries() {
+        return maxActiveSeries;
+    }
 
-@Config("ingester.max-active-series")
-@ConfigDescription("Series of one organization that an ingester takes samples of within 10 to 20 minutes; new ones past it are refused")
-public IngesterConfig setMaxActiveSeries(int maxActiveSeries) { this.maxActiveSeries = maxActiveSeries; return this; }
+    @Config("ingester.max-active-series")
+    @ConfigDescription(
+            "Series of one organization that an ingester takes samples of within 10 to 20 minutes; new ones past it are refused")
+    public IngesterConfig setMaxActiveSeries(int maxActiveSeries) {
+        this.maxActiveSeries = maxActiveSeries;
+        return this;
+    }
 
-@NotNull
-@MinDuration("100ms")
-public Duration getReplicaTimeout() { return replicaTimeout; }
+    @NotNull
+    @MinDuration("100ms")
+    public Duration getReplicaTimeout() {
+        return replicaTimeout;
+    }
 
-@Config("ingester.replica-timeout")
-@ConfigDescription("How long the chosen replica of a Prometheus pair may be silent before the other is chosen; keep it above half the scrape interval")
-public IngesterConfig setReplicaTimeout(Duration replicaTimeout) { this.replicaTimeout = replicaTimeout; return this; }
+    @Config("ingester.replica-timeout")
+    @ConfigDescription(
+            "How long the chosen replica of a Prometheus pair may be silent before the other is chosen; keep it above half the scrape interval")
+    public IngesterConfig setReplicaTimeout(Duration replicaTimeout) {
+        this.replicaTimeout = replicaTimeout;
+        return this;
+    }
 }

@@ -1,23 +1,23 @@
 package io.o2lake.ingester;
-import io.o2lake.catalog.MetricTables;
-import io.o2lake.format.record.EncodedBatch;
-import io.o2lake.format.samples.MetricId;
-import io.o2lake.format.samples.SampleSink;
-import io.o2lake.ingester.samples.KnownMetrics;
-import io.o2lake.ingester.samples.RequestSamples;
 
 import static java.util.Objects.requireNonNull;
 
 import com.linecorp.armeria.common.HttpStatus;
 import io.airlift.slice.Slice;
+import io.o2lake.catalog.MetricTables;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.format.record.BadBodyException;
 import io.o2lake.format.record.BadRecordException;
 import io.o2lake.format.record.BatchBuilder;
 import io.o2lake.format.record.Destinations;
+import io.o2lake.format.record.EncodedBatch;
 import io.o2lake.format.record.Refusals;
+import io.o2lake.format.samples.MetricId;
+import io.o2lake.format.samples.SampleSink;
 import io.o2lake.http.ApiException;
 import io.o2lake.http.MemoryBudget;
+import io.o2lake.ingester.samples.KnownMetrics;
+import io.o2lake.ingester.samples.RequestSamples;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,7 +43,12 @@ public final class Intake {
     public record Result(long storedCount, Refusals refusals, List<String> refusedStreams) {}
 
     /** What the requests of an ingester share. */
-    record Shared(Schemas schemas, Registrations registrations, Committer committer, Function<String, KnownMetrics> metrics, Clock clock) {}
+    record Shared(
+            Schemas schemas,
+            Registrations registrations,
+            Committer committer,
+            Function<String, KnownMetrics> metrics,
+            Clock clock) {}
 
     private final Shared shared;
     private final Consumer<Result> onResult;
@@ -52,7 +57,7 @@ public final class Intake {
 
     private @Nullable RequestSamples samples;
 
-Intake(Shared shared, Consumer<Result> onResult) {
+    Intake(Shared shared, Consumer<Result> onResult) {
         this.shared = shared;
         this.onResult = onResult;
     }
@@ -112,67 +117,69 @@ Intake(Shared shared, Consumer<Result> onResult) {
 
             @Override
             public BatchBuilder open(String stream) {
-return requireNonNull(streams.get(stream)).newBuilder(arrival, account);
-}
+                return requireNonNull(streams.get(stream)).newBuilder(arrival, account);
+            }
 
-@Override
-public SampleSink samples() {
-    samples = new RequestSamples(new SampleTarget(names, account), arrival);
-    return samples;
-}
+            @Override
+            public SampleSink samples() {
+                samples = new RequestSamples(new SampleTarget(names, account), arrival);
+                return samples;
+            }
         };
     }
 
     /** Whatever their metrics, samples go to one stream. */
-private final class SampleTarget implements RequestSamples.Target {
-    private final Function<String, StreamName> names;
-    private final MemoryBudget.Account account;
-    private @Nullable KnownMetrics known;
+    private final class SampleTarget implements RequestSamples.Target {
+        private final Function<String, StreamName> names;
+        private final MemoryBudget.Account account;
+        private @Nullable KnownMetrics known;
 
-    SampleTarget(Function<String, StreamName> names, MemoryBudget.Account account) {
-        this.names = names;
-        this.account = account;
-    }
-
-    @Override
-    public void checkWritable(String table) throws BadRecordException {
-        String org = named(names, table).org();
-        if (known == null) {
-            known = shared.metrics().apply(org);
-            streams.computeIfAbsent(MetricId.SAMPLES_STREAM, _ -> new StreamRows(MetricTables.samples(org), shared.schemas(), receivedNanos));
+        SampleTarget(Function<String, StreamName> names, MemoryBudget.Account account) {
+            this.names = names;
+            this.account = account;
         }
-        rows().checkWritable();
+
+        @Override
+        public void checkWritable(String table) throws BadRecordException {
+            String org = named(names, table).org();
+            if (known == null) {
+                known = shared.metrics().apply(org);
+                streams.computeIfAbsent(
+                        MetricId.SAMPLES_STREAM,
+                        _ -> new StreamRows(MetricTables.samples(org), shared.schemas(), receivedNanos));
+            }
+            rows().checkWritable();
+        }
+
+        private StreamRows rows() {
+            return requireNonNull(streams.get(MetricId.SAMPLES_STREAM));
+        }
+
+        @Override
+        public KnownMetrics known() {
+            return requireNonNull(known);
+        }
+
+        @Override
+        public int defaultRetentionDays() {
+            return rows().defaultRetentionDays();
+        }
+
+        @Override
+        public void add(EncodedBatch batch) {
+            rows().add(batch, account);
+        }
     }
 
-    private StreamRows rows() {
-        return requireNonNull(streams.get(MetricId.SAMPLES_STREAM));
+    private static StreamName named(Function<String, StreamName> names, String sent) throws BadRecordException {
+        try {
+            return names.apply(sent);
+        } catch (ApiException e) {
+            throw new BadRecordException(e.getMessage());
+        }
     }
 
-    @Override
-    public KnownMetrics known() {
-        return requireNonNull(known);
-    }
-
-    @Override
-    public int defaultRetentionDays() {
-        return rows().defaultRetentionDays();
-    }
-
-    @Override
-    public void add(EncodedBatch batch) {
-        rows().add(batch, account);
-    }
-}
-
-private static StreamName named(Function<String, StreamName> names, String sent) throws BadRecordException {
-    try {
-        return names.apply(sent);
-    } catch (ApiException e) {
-        throw new BadRecordException(e.getMessage());
-    }
-}
-
-private Destinations read(Records records, Destinations.Streams opener) {
+    private Destinations read(Records records, Destinations.Streams opener) {
         Destinations destinations = new Destinations(opener);
         try {
             records.readInto(destinations);
@@ -182,7 +189,9 @@ private Destinations read(Records records, Destinations.Streams opener) {
                     requireNonNull(e.getMessage()));
         }
         destinations.finish();
-if (samples != null) { samples.finish(); }
+        if (samples != null) {
+            samples.finish();
+        }
         return destinations;
     }
 

@@ -52,16 +52,19 @@ final class StreamRows {
             existing = new HashSet<>(Sets.union(existing, columns.keySet()));
             existing.remove(OwnColumns.TIMESTAMP);
         }
-        return new BatchBuilder(existing, settings(), head.defaultRetentionDays(), arrival, batch -> add(batch, account));
-}
+        return new BatchBuilder(
+                existing, settings(), head.defaultRetentionDays(), arrival, batch -> add(batch, account));
+    }
 
-void add(EncodedBatch batch, MemoryBudget.Account account) {
-account.reserve(batch.arrow().length);
-batches.add(batch);
-batch.columns().forEach((column, type) -> columns.merge(column, type, ColumnType::widen));
-}
+    void add(EncodedBatch batch, MemoryBudget.Account account) {
+        account.reserve(batch.arrow().length);
+        batches.add(batch);
+        batch.columns().forEach((column, type) -> columns.merge(column, type, ColumnType::widen));
+    }
 
-int defaultRetentionDays() { return head.defaultRetentionDays(); }
+    int defaultRetentionDays() {
+        return head.defaultRetentionDays();
+    }
 
     private StreamSettings settings() {
         return stream.map(StreamSchema::settings).orElse(StreamSettings.DEFAULT);

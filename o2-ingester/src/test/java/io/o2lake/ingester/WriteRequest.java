@@ -1,4 +1,7 @@
 package io.o2lake.ingester;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Bytes;
 import com.google.protobuf.ByteString;
@@ -14,7 +17,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Builds a request of remote write 1.0, and the messages of any version. */
 public final class WriteRequest {
@@ -43,14 +45,15 @@ public final class WriteRequest {
     }
 
     public Intake.Result sendTo(Ingester ingester) {
-        return send(ingester, destinations -> RemoteWriteSamples.read(Slices.wrappedBuffer(bytes()), false, destinations));
+        return send(
+                ingester, destinations -> RemoteWriteSamples.read(Slices.wrappedBuffer(bytes()), false, destinations));
     }
 
     /** To the organization {@code default}. */
     public static Intake.Result send(Ingester ingester, Intake.Records samples) {
         try (MemoryBudget.Account account = ingester.newAccount()) {
-            return ingester.submit(intake ->
-                            intake.ingest(table -> new StreamName("default", StreamType.METRICS, table), samples, account))
+            return ingester.submit(intake -> intake.ingest(
+                            table -> new StreamName("default", StreamType.METRICS, table), samples, account))
                     .join();
         }
     }
@@ -75,14 +78,19 @@ public final class WriteRequest {
                 integer(1, Arrays.stream(counts).sum()),
                 fraction(3, 1.5 * (double) Arrays.stream(counts).sum()),
                 field(11, integer(2, counts.length)),
-                packed(12, IntStream.range(0, counts.length)
-                        .mapToLong(index -> CodedOutputStream.encodeZigZag64(counts[index] - (index == 0 ? 0 : counts[index - 1])))
-                        .toArray()),
+                packed(
+                        12,
+                        IntStream.range(0, counts.length)
+                                .mapToLong(index -> CodedOutputStream.encodeZigZag64(
+                                        counts[index] - (index == 0 ? 0 : counts[index - 1])))
+                                .toArray()),
                 integer(15, timeMillis));
     }
 
     public static byte[] field(int number, byte[]... content) {
-        return of(number, UnknownFieldSet.Field.newBuilder().addLengthDelimited(ByteString.copyFrom(Bytes.concat(content))));
+        return of(
+                number,
+                UnknownFieldSet.Field.newBuilder().addLengthDelimited(ByteString.copyFrom(Bytes.concat(content))));
     }
 
     public static byte[] text(int number, String text) {
@@ -98,13 +106,18 @@ public final class WriteRequest {
     }
 
     public static byte[] packed(int number, long... values) {
-        return field(number, Arrays.stream(values)
-                .mapToObj(value -> integer(1, value))
-                .map(tagged -> Arrays.copyOfRange(tagged, 1, tagged.length))
-                .toArray(byte[][]::new));
+        return field(
+                number,
+                Arrays.stream(values)
+                        .mapToObj(value -> integer(1, value))
+                        .map(tagged -> Arrays.copyOfRange(tagged, 1, tagged.length))
+                        .toArray(byte[][]::new));
     }
 
     private static byte[] of(int number, UnknownFieldSet.Field.Builder value) {
-        return UnknownFieldSet.newBuilder().addField(number, value.build()).build().toByteArray();
+        return UnknownFieldSet.newBuilder()
+                .addField(number, value.build())
+                .build()
+                .toByteArray();
     }
 }

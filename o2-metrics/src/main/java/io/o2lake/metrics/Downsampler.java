@@ -1,4 +1,7 @@
 package io.o2lake.metrics;
+
+import static io.airlift.slice.Slices.utf8Slice;
+
 import io.airlift.slice.Slice;
 import io.airlift.slice.XxHash64;
 import io.o2lake.format.samples.DeltaInterval;
@@ -9,14 +12,13 @@ import io.o2lake.format.samples.SampleList;
 import io.o2lake.format.samples.SeriesKey;
 import io.o2lake.format.samples.StoredHistogram;
 import io.o2lake.promql.math.HistogramSum;
+import io.o2lake.promql.math.Histograms;
+import io.o2lake.promql.series.Histogram;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.stream.IntStream;
-import static io.airlift.slice.Slices.utf8Slice;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.math.Histograms;
 
 /**
  * Thins the samples of one hour to the last of each interval. Both sides of a counter's reset stay, so that no increase
@@ -72,7 +74,8 @@ public final class Downsampler {
             breaks[index] = index > 0
                     && ((counter && falls(samples, index))
                             || (family != 0 && resets.contains(XxHash64.hash(family, samples.times()[index])))
-                            || SampleList.isStale(samples.values()[index]) != SampleList.isStale(samples.values()[index - 1])
+                            || SampleList.isStale(samples.values()[index])
+                                    != SampleList.isStale(samples.values()[index - 1])
                             || (histogram != null
                                     && before != null
                                     && histogram.hint() != Histogram.ResetHint.GAUGE
@@ -85,7 +88,8 @@ public final class Downsampler {
     /** An interval includes its end, as PromQL's windows do. */
     private boolean endsInterval(SampleList samples, int index) {
         return index + 1 == samples.size()
-                || Math.ceilDiv(samples.times()[index], intervalMillis) != Math.ceilDiv(samples.times()[index + 1], intervalMillis);
+                || Math.ceilDiv(samples.times()[index], intervalMillis)
+                        != Math.ceilDiv(samples.times()[index + 1], intervalMillis);
     }
 
     private static boolean falls(SampleList samples, int index) {
@@ -96,12 +100,15 @@ public final class Downsampler {
         String name = key.metric().name();
         return name.endsWith("_total")
                 || name.endsWith("_bucket")
-                || IntStream.range(1, samples.size()).filter(index -> falls(samples, index)).count()
+                || IntStream.range(1, samples.size())
+                                .filter(index -> falls(samples, index))
+                                .count()
                         <= Math.ceilDiv(samples.size(), MIN_SAMPLES_A_RESET);
     }
 
     private static boolean isPart(SeriesKey key) {
-        return key.kind() == SampleKind.FLOAT && !MetricId.familyOf(key.metric().name()).equals(key.metric().name());
+        return key.kind() == SampleKind.FLOAT
+                && !MetricId.familyOf(key.metric().name()).equals(key.metric().name());
     }
 
     private static long family(SeriesKey key) {
@@ -128,7 +135,9 @@ public final class Downsampler {
                 sums.add(
                         samples.times()[index],
                         sum,
-                        histograms == null ? DeltaInterval.UNKNOWN : stored(histograms.total()).encode(DeltaInterval.UNKNOWN));
+                        histograms == null
+                                ? DeltaInterval.UNKNOWN
+                                : stored(histograms.total()).encode(DeltaInterval.UNKNOWN));
                 sum = 0;
                 histograms = null;
             }
@@ -144,8 +153,10 @@ public final class Downsampler {
                 histogram.sum(),
                 histogram.zeroThreshold(),
                 histogram.zeroCount(),
-                new StoredHistogram.Side(histogram.positive().indexes(), histogram.positive().counts()),
-                new StoredHistogram.Side(histogram.negative().indexes(), histogram.negative().counts()),
+                new StoredHistogram.Side(
+                        histogram.positive().indexes(), histogram.positive().counts()),
+                new StoredHistogram.Side(
+                        histogram.negative().indexes(), histogram.negative().counts()),
                 histogram.customBounds());
     }
 }

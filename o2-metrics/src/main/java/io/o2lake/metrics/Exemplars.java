@@ -1,9 +1,14 @@
 package io.o2lake.metrics;
+
+import static java.util.Objects.requireNonNull;
+
 import io.o2lake.format.samples.LabelSet;
 import io.o2lake.format.samples.SampleKind;
 import io.o2lake.format.samples.SampleList;
 import io.o2lake.promql.QueryException;
+import io.o2lake.promql.series.Exemplar;
 import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Selection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -11,9 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-import io.o2lake.promql.series.Selection;
-import io.o2lake.promql.series.Exemplar;
 
 /** Reads the runs of exemplars. */
 final class Exemplars {
@@ -26,7 +28,8 @@ final class Exemplars {
         int count = 0;
         try (LakeCursor cursor = new LakeCursor(found, 0, found.size(), range)) {
             while (cursor.next()) {
-                List<Exemplar> exemplars = within(requireNonNull(cursor.readStored().get(SampleKind.EXEMPLAR)), range);
+                List<Exemplar> exemplars =
+                        within(requireNonNull(cursor.readStored().get(SampleKind.EXEMPLAR)), range);
                 count += exemplars.size();
                 if (count > MAX_EXEMPLARS) {
                     throw new QueryException(
@@ -49,7 +52,9 @@ final class Exemplars {
             long time = stored.times()[index];
             if (time >= range.startMillis() && time <= range.endMillis()) {
                 Map<String, String> labels = new HashMap<>();
-                LabelSet.forEach(stored.detail(index), (name, value) -> labels.put(LabelSet.unescape(name), LabelSet.unescape(value)));
+                LabelSet.forEach(
+                        stored.detail(index),
+                        (name, value) -> labels.put(LabelSet.unescape(name), LabelSet.unescape(value)));
                 exemplars.add(new Exemplar(Labels.of(labels), time, stored.values()[index]));
             }
         }

@@ -1,7 +1,7 @@
 package io.o2lake.metrics;
-import io.o2lake.lake.cache.MemoryCache;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.Map;
+
+import static java.util.Objects.requireNonNull;
+
 import io.airlift.slice.Slice;
 import io.o2lake.catalog.LakeFile;
 import io.o2lake.format.RangeReader;
@@ -14,19 +14,21 @@ import io.o2lake.format.samples.MetricId;
 import io.o2lake.format.samples.SampleKind;
 import io.o2lake.format.samples.SampleList;
 import io.o2lake.lake.Lake;
+import io.o2lake.lake.cache.MemoryCache;
 import io.o2lake.lake.store.ObjectStore;
 import io.o2lake.lake.store.ReadStats;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import java.util.function.BiPredicate;
 
 /** Finds the shelves of a file. Its footer and each row group's index are kept in the cache. */
 final class FileShelves {
@@ -38,25 +40,26 @@ final class FileShelves {
 
     private record GroupIndex(RunLayout layout, List<LabelIndex> sections) {
         long retainedBytes() {
-            return layout.retainedBytes() + sections.stream().mapToLong(LabelIndex::retainedBytes).sum();
+            return layout.retainedBytes()
+                    + sections.stream().mapToLong(LabelIndex::retainedBytes).sum();
         }
     }
 
     private record Pages(MemoryCache cache, String file, boolean keep) implements RunReader.Cache {
-    @Override
-    public @Nullable Slice get(long offset) {
-        return cache.find(Map.entry(file, offset), Slice.class);
-    }
+        @Override
+        public @Nullable Slice get(long offset) {
+            return cache.find(Map.entry(file, offset), Slice.class);
+        }
 
-    @Override
-    public void offer(long offset, Slice page) {
-        if (keep) {
-            cache.put(Map.entry(file, offset), page.copy(), page.length());
+        @Override
+        public void offer(long offset, Slice page) {
+            if (keep) {
+                cache.put(Map.entry(file, offset), page.copy(), page.length());
+            }
         }
     }
-}
 
-private interface Read<T> {
+    private interface Read<T> {
         T from(RangeReader source) throws IOException;
     }
 
@@ -73,15 +76,18 @@ private interface Read<T> {
     Shelves find(Optional<Set<String>> tables, BiPredicate<MetricId, SampleKind> wanted) throws IOException {
         SampleFile file = footer();
         List<Shelf> shelves = new ArrayList<>();
-IntArrayList places = new IntArrayList();
+        IntArrayList places = new IntArrayList();
         for (int index = 0; index < file.rowGroupCount(); index++) {
             int rowGroup = index;
             if (tables.isEmpty() || tables.get().stream().anyMatch(table -> file.mayHold(rowGroup, table))) {
                 List<SampleFile.Section> sections = sections(rowGroup);
                 for (int section = 0; section < sections.size(); section++) {
-                    if (wanted.test(sections.get(section).metric(), sections.get(section).kind())) {
+                    if (wanted.test(
+                            sections.get(section).metric(),
+                            sections.get(section).kind())) {
                         shelves.add(new Stored(rowGroup, section, sections.get(section)));
-places.add(rowGroup); places.add(section);
+                        places.add(rowGroup);
+                        places.add(section);
                     }
                 }
             }
@@ -90,7 +96,11 @@ places.add(rowGroup); places.add(section);
     }
 
     private SampleFile footer() throws IOException {
-        return cached(SampleFile.class, 0, file -> file.footer().retainedBytes(), source -> new SampleFile(new DataFile(source)));
+        return cached(
+                SampleFile.class,
+                0,
+                file -> file.footer().retainedBytes(),
+                source -> new SampleFile(new DataFile(source)));
     }
 
     private List<SampleFile.Section> sections(int rowGroup) throws IOException {
@@ -109,7 +119,8 @@ places.add(rowGroup); places.add(section);
             return new GroupIndex(
                     file.layout(rowGroup, source),
                     sections(rowGroup).stream()
-                            .map(section -> new LabelIndex(section.metric().name(), labels.subList(section.firstRun(), section.endRun())))
+                            .map(section -> new LabelIndex(
+                                    section.metric().name(), labels.subList(section.firstRun(), section.endRun())))
                             .toList());
         });
     }
@@ -203,7 +214,12 @@ places.add(rowGroup); places.add(section);
         @Override
         public Reader open(int lastRun, int windowBytes, boolean keepPages) {
             Source source = new Source();
-            RunReader runs = new RunReader(requireNonNull(layout), source, section.firstRun() + lastRun, windowBytes, new Pages(lake.caches().pages(), key, keepPages));
+            RunReader runs = new RunReader(
+                    requireNonNull(layout),
+                    source,
+                    section.firstRun() + lastRun,
+                    windowBytes,
+                    new Pages(lake.caches().pages(), key, keepPages));
             return new Reader() {
                 @Override
                 public void read(int run, SampleList samples) throws IOException {

@@ -1,18 +1,19 @@
 package io.o2lake.metrics;
+
 import io.o2lake.promql.QueryException;
 import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Selection;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.List;
-import io.o2lake.promql.series.Selection;
 
 /** The series of a search, each with its runs on the shelves, in the order in which those were added. */
 final class FoundSeries {
     static final int NONE = -1;
     private static final int MAX_KEPT_SAMPLES = 20_000_000;
-private static final int MAX_RUNS = 20_000_000;
+    private static final int MAX_RUNS = 20_000_000;
     private static final int PARTITION_SAMPLES = 1 << 19;
     private static final int MAX_PARTITION_SERIES = 4096;
     // A page has some 17 series of an hour, and a partition with fewer decodes it for little.
@@ -30,7 +31,7 @@ private static final int MAX_RUNS = 20_000_000;
     private final IntArrayList linkShelves = new IntArrayList();
     private final IntArrayList linkRuns = new IntArrayList();
     private final IntArrayList nextLinks = new IntArrayList();
-private long allSamples;
+    private long allSamples;
 
     FoundSeries() {
         byHash.defaultReturnValue(NONE);
@@ -55,7 +56,7 @@ private long allSamples;
                 sampleCounts.elements()[series] += shelf.sampleCount(run);
             }
             allSamples += shelf.sampleCount(run);
-linkShelves.add(shelves.size());
+            linkShelves.add(shelves.size());
             linkRuns.add(run);
             nextLinks.add(NONE);
         }
@@ -63,9 +64,11 @@ linkShelves.add(shelves.size());
     }
 
     /** A larger read would push all else out of the cache, and then its own first pages. */
-boolean isWorthKeeping() { return allSamples <= MAX_KEPT_SAMPLES; }
+    boolean isWorthKeeping() {
+        return allSamples <= MAX_KEPT_SAMPLES;
+    }
 
-int size() {
+    int size() {
         return indexes.size();
     }
 

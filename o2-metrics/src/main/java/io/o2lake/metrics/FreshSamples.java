@@ -1,4 +1,5 @@
 package io.o2lake.metrics;
+
 import io.o2lake.catalog.Watermark;
 import io.o2lake.format.samples.MetricId;
 import io.o2lake.format.samples.SampleKind;
@@ -22,7 +23,11 @@ final class FreshSamples {
     private record Key(String walId, long streamId) {}
 
     /** The samples past a snapshot's watermark: up to {@code publishedThrough} in flush files, and the others here. */
-    record View(long publishedThrough, List<FreshBatch> batches, @Nullable FreshShelves shared, int asOf) {
+    record View(
+            long publishedThrough,
+            List<FreshBatch> batches,
+            @Nullable FreshShelves shared,
+            int asOf) {
         static View published(long through) {
             return new View(through, List.of(), null, 0);
         }
@@ -56,7 +61,8 @@ final class FreshSamples {
         for (long end = Long.MAX_VALUE; view == null; ) {
             // A sample needs no schema, so none is left out for its version.
             FreshRows.Reply reply = ingesters.read(
-                    new Watermark(watermark.streamId(), watermark.walId(), watermark.ingester(), reached), Integer.MAX_VALUE);
+                    new Watermark(watermark.streamId(), watermark.walId(), watermark.ingester(), reached),
+                    Integer.MAX_VALUE);
             end = Math.min(end, Math.max(reached, Math.max(reply.heldThrough(), reply.publishedThrough())));
             reached = held.add(reached, reply);
             view = held.viewThrough(end);
@@ -105,6 +111,8 @@ final class FreshSamples {
         if (through < end) {
             return null;
         }
-        return shared == null ? new View(after, List.copyOf(batches), null, 0) : new View(after, List.of(), shared, shared.size());
+        return shared == null
+                ? new View(after, List.copyOf(batches), null, 0)
+                : new View(after, List.of(), shared, shared.size());
     }
 }

@@ -1,4 +1,5 @@
 package io.o2lake.metrics;
+
 import io.o2lake.format.samples.MetricId;
 import io.o2lake.format.samples.SampleBatch;
 import io.o2lake.format.samples.SampleKind;
@@ -54,7 +55,10 @@ final class FreshShelves {
         if (index == null || index.size() < section.seriesCount()) {
             indexBytes -= index == null ? 0 : index.retainedBytes();
             index = new LabelIndex(
-                    section.metric().name(), IntStream.range(0, section.seriesCount()).mapToObj(section::labels).toList());
+                    section.metric().name(),
+                    IntStream.range(0, section.seriesCount())
+                            .mapToObj(section::labels)
+                            .toList());
             indexBytes += index.retainedBytes();
             indexes.put(section, index);
         }

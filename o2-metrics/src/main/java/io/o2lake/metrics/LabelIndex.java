@@ -1,4 +1,5 @@
 package io.o2lake.metrics;
+
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import io.airlift.slice.Slice;
@@ -7,17 +8,17 @@ import io.o2lake.format.samples.LabelSet;
 import io.o2lake.format.samples.MetricId;
 import io.o2lake.promql.series.Labels;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.objects.Object2IntMap;
+import it.unimi.dsi.fastutil.objects.Object2IntMaps;
+import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import it.unimi.dsi.fastutil.objects.Object2IntMap;
-import it.unimi.dsi.fastutil.objects.Object2IntMaps;
-import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
-import java.util.BitSet;
 
 /** The labels of a shelf's runs: from each run to its labels, and from each label's value to its runs. Immutable. */
 final class LabelIndex {
@@ -64,12 +65,17 @@ final class LabelIndex {
         for (int pair = 0; pair < names.length; pair++) {
             names[pair] = texts.get(2 * pair);
             values[pair] = texts.get(2 * pair + 1);
-            pairsByName.computeIfAbsent(names[pair], _ -> new Object2IntOpenHashMap<>(1)).put(values[pair], pair);
+            pairsByName
+                    .computeIfAbsent(names[pair], _ -> new Object2IntOpenHashMap<>(1))
+                    .put(values[pair], pair);
         }
         pairStarts = new int[names.length + 1];
         runsOfPairs = new int[pairsOfRuns.length];
         invert();
-        retainedBytes = 12L * hashes.length + 8L * pairsOfRuns.length + (long) PAIR_BYTES * (names.length + 4) + pairs.start(pairs.size());
+        retainedBytes = 12L * hashes.length
+                + 8L * pairsOfRuns.length
+                + (long) PAIR_BYTES * (names.length + 4)
+                + pairs.start(pairs.size());
     }
 
     private void invert() {
@@ -128,7 +134,9 @@ final class LabelIndex {
     private BitSet runsWhere(LabelTest test, boolean outcome) {
         BitSet runs = new BitSet(size());
         Object2IntMap<String> pairs = pairsByName.getOrDefault(test.name(), Object2IntMaps.emptyMap());
-        Set<String> candidates = test.onlyValues().filter(listed -> outcome && listed.size() < pairs.size()).orElse(pairs.keySet());
+        Set<String> candidates = test.onlyValues()
+                .filter(listed -> outcome && listed.size() < pairs.size())
+                .orElse(pairs.keySet());
         for (String value : candidates) {
             int pair = test.test().test(value) == outcome ? pairs.getOrDefault(value, -1) : -1;
             for (int index = pair < 0 ? 0 : pairStarts[pair]; index < pairStarts[pair + 1]; index++) {
@@ -173,17 +181,21 @@ final class LabelIndex {
     void values(String name, int[] runs, Consumer<String> action) {
         if (name.equals(Labels.NAME)) {
             action.accept(metric);
-        } else if (runs.length == size()) { pairsByName.getOrDefault(name, Object2IntMaps.emptyMap()).keySet().forEach(action);
+        } else if (runs.length == size()) {
+            pairsByName.getOrDefault(name, Object2IntMaps.emptyMap()).keySet().forEach(action);
         } else {
-            Arrays.stream(runs).mapToObj(run -> value(run, name)).filter(value -> !value.isEmpty()).forEach(action);
+            Arrays.stream(runs)
+                    .mapToObj(run -> value(run, name))
+                    .filter(value -> !value.isEmpty())
+                    .forEach(action);
         }
     }
 
-    
+    Set<String> allNames() {
+        return pairsByName.keySet();
+    }
 
-Set<String> allNames() { return pairsByName.keySet(); }
-
-/** Gives the names of some runs' labels, perhaps repeatedly. */
+    /** Gives the names of some runs' labels, perhaps repeatedly. */
     void names(int[] runs, Consumer<String> action) {
         for (int run : runs) {
             for (int index = runStarts[run]; index < runStarts[run + 1]; index++) {

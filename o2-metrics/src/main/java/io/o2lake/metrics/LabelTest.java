@@ -1,10 +1,11 @@
 package io.o2lake.metrics;
+
+import io.o2lake.promql.series.Matcher;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import io.o2lake.promql.series.Matcher;
 
 /**
  * A condition on one label. A series without the label has the empty value.

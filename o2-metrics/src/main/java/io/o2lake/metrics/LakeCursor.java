@@ -1,19 +1,20 @@
 package io.o2lake.metrics;
-import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
+
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.io.Closer;
 import io.o2lake.format.samples.SampleKind;
 import io.o2lake.format.samples.SampleList;
 import io.o2lake.promql.series.Labels;
 import io.o2lake.promql.series.Samples;
+import io.o2lake.promql.series.Selection;
 import io.o2lake.promql.series.SeriesCursor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
-import io.o2lake.promql.series.Selection;
-import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Reads some of the series that were found, one after another, with a reader on each shelf that they need. */
 public final class LakeCursor implements SeriesCursor {
@@ -101,7 +102,10 @@ public final class LakeCursor implements SeriesCursor {
         Visit visit = requireNonNull(visits.get(shelf));
         Shelf.Reader reader = visit.reader;
         if (reader == null) {
-            reader = shelf.open(visit.lastRun, Math.min(MAX_WINDOW_BYTES, ALL_WINDOWS_BYTES / visits.size()), found.isWorthKeeping());
+            reader = shelf.open(
+                    visit.lastRun,
+                    Math.min(MAX_WINDOW_BYTES, ALL_WINDOWS_BYTES / visits.size()),
+                    found.isWorthKeeping());
             visit.reader = reader;
             readers++;
         }

@@ -1,11 +1,10 @@
 package io.o2lake.metrics;
-import io.o2lake.catalog.MetricTables;
+
 import com.google.common.math.LongMath;
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.LakeFile;
+import io.o2lake.catalog.MetricTables;
 import io.o2lake.catalog.Snapshot;
-import io.o2lake.catalog.StreamType;
-import io.o2lake.format.samples.MetricId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,7 +18,10 @@ import java.util.Set;
 public record MetricsSnapshot(String org, Optional<Snapshot> samples, Set<Long> deleted) {
     public static MetricsSnapshot take(Catalog catalog, String org) {
         Optional<MetricTables.Samples> found = catalog.metrics().snapshot(org);
-return new MetricsSnapshot(org, found.map(MetricTables.Samples::snapshot), found.map(MetricTables.Samples::deleted).orElse(Set.of()));
+        return new MetricsSnapshot(
+                org,
+                found.map(MetricTables.Samples::snapshot),
+                found.map(MetricTables.Samples::deleted).orElse(Set.of()));
     }
 
     /** The published files that overlap a range, whose ends are inclusive. */

@@ -1,11 +1,13 @@
 package io.o2lake.metrics;
+
+import static java.util.stream.Collectors.toSet;
+
 import io.o2lake.format.samples.MetricId;
 import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Selection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import static java.util.stream.Collectors.toSet;
-import io.o2lake.promql.series.Selection;
 
 /**
  * Which series are wanted, and when.

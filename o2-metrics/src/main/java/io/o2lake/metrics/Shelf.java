@@ -1,4 +1,5 @@
 package io.o2lake.metrics;
+
 import io.o2lake.format.samples.MetricId;
 import io.o2lake.format.samples.SampleKind;
 import io.o2lake.format.samples.SampleList;
@@ -28,12 +29,16 @@ interface Shelf {
     LabelIndex index() throws IOException;
 
     /** Whether each run has samples in a range, or as near to it as the file that was chosen for the range. */
-default boolean isWithin(long startMillis, long endMillis) { return true; }
+    default boolean isWithin(long startMillis, long endMillis) {
+        return true;
+    }
 
-/** The same for one run. */
-default boolean mayHold(int run, long startMillis, long endMillis) { return true; }
+    /** The same for one run. */
+    default boolean mayHold(int run, long startMillis, long endMillis) {
+        return true;
+    }
 
-/** About how many samples a run has, once the index has been asked for. */
+    /** About how many samples a run has, once the index has been asked for. */
     int sampleCount(int run);
 
     /** It reads ahead by at most {@code windowBytes} a column, and never past {@code lastRun}. */

@@ -1,4 +1,5 @@
 package io.o2lake.metrics;
+
 import java.util.List;
 import java.util.Optional;
 

@@ -1,10 +1,16 @@
 package io.o2lake.metrics;
+
 import com.google.common.math.LongMath;
 import io.airlift.slice.Slice;
 import io.o2lake.format.samples.DeltaInterval;
 import io.o2lake.format.samples.SampleKind;
 import io.o2lake.format.samples.SampleList;
 import io.o2lake.format.samples.StoredHistogram;
+import io.o2lake.promql.math.HistogramSum;
+import io.o2lake.promql.series.Buckets;
+import io.o2lake.promql.series.Histogram;
+import io.o2lake.promql.series.Samples;
+import io.o2lake.promql.series.Selection;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -12,17 +18,15 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import io.o2lake.promql.series.Selection;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.series.Buckets;
-import io.o2lake.promql.series.Samples;
-import io.o2lake.promql.math.HistogramSum;
 
 /** Turns a series' samples from their stored kinds into the engine's. */
 final class StoredSamples {
     // A sender's word that nothing was reset is about a sample that may never have arrived.
     private static final List<Histogram.ResetHint> HINTS = List.of(
-            Histogram.ResetHint.UNKNOWN, Histogram.ResetHint.RESET, Histogram.ResetHint.UNKNOWN, Histogram.ResetHint.GAUGE);
+            Histogram.ResetHint.UNKNOWN,
+            Histogram.ResetHint.RESET,
+            Histogram.ResetHint.UNKNOWN,
+            Histogram.ResetHint.GAUGE);
 
     private StoredSamples() {}
 
@@ -57,11 +61,13 @@ final class StoredSamples {
             }
             return histogram == null || later.histogram == null
                     ? new Point(value + later.value, null, true)
-                    : new Point(0, new HistogramSum(histogram).plus(later.histogram).total(), true);
+                    : new Point(
+                            0, new HistogramSum(histogram).plus(later.histogram).total(), true);
         }
     }
 
-    private static void interleave(Map<SampleKind, SampleList> kinds, Selection range, Samples samples) throws IOException {
+    private static void interleave(Map<SampleKind, SampleList> kinds, Selection range, Samples samples)
+            throws IOException {
         SortedMap<Long, Point> points = new TreeMap<>();
         for (Map.Entry<SampleKind, SampleList> entry : kinds.entrySet()) {
             SampleKind kind = entry.getKey();
@@ -70,13 +76,16 @@ final class StoredSamples {
             for (int index = 0; index < list.size() && list.times()[index] <= range.endMillis(); index++) {
                 if (list.times()[index] >= range.startMillis()) {
                     before = histogram(kind, list.detail(index), before);
-                    points.merge(list.times()[index], new Point(list.values()[index], before, kind.isDelta()), Point::with);
+                    points.merge(
+                            list.times()[index], new Point(list.values()[index], before, kind.isDelta()), Point::with);
                 }
             }
         }
         // A series that changed its temporality is a counter that each delta starts anew.
-if (points.values().stream().allMatch(point -> point.isDelta() || Samples.isStale(point.value()))) { samples.markDeltas(); }
-points.forEach((time, point) -> {
+        if (points.values().stream().allMatch(point -> point.isDelta() || Samples.isStale(point.value()))) {
+            samples.markDeltas();
+        }
+        points.forEach((time, point) -> {
             if (point.histogram() == null) {
                 samples.add(time, point.value());
             } else {
@@ -107,6 +116,7 @@ points.forEach((time, point) -> {
     }
 
     private static Buckets buckets(StoredHistogram.Side side, Buckets before) {
-        return new Buckets(Arrays.equals(side.indexes(), before.indexes()) ? before.indexes() : side.indexes(), side.counts());
+        return new Buckets(
+                Arrays.equals(side.indexes(), before.indexes()) ? before.indexes() : side.indexes(), side.counts());
     }
 }

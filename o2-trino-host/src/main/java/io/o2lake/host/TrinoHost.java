@@ -1,7 +1,4 @@
 package io.o2lake.host;
-import io.o2lake.connector.metrics.PromqlFunction;
-import io.o2lake.catalog.ClusterTokens;
-import java.time.Clock;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
@@ -13,7 +10,9 @@ import com.google.inject.Provider;
 import com.google.inject.multibindings.OptionalBinder;
 import io.airlift.security.pem.PemWriter;
 import io.o2lake.catalog.Authenticator;
+import io.o2lake.catalog.ClusterTokens;
 import io.o2lake.connector.OpenObservePlugin;
+import io.o2lake.connector.metrics.PromqlFunction;
 import io.o2lake.host.access.AccessPlugin;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshRows;
@@ -38,6 +37,7 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -110,7 +110,8 @@ public final class TrinoHost {
             throws IOException {
         System.setProperty("config", writeConfiguration(options).toString());
         // The plugins share our class loader, and with it the one copy of SQLite that a process may have.
-        AccessPlugin access = new AccessPlugin(authenticator, new ClusterTokens(options.secret(), Clock.systemUTC()), options.catalogs());
+        AccessPlugin access = new AccessPlugin(
+                authenticator, new ClusterTokens(options.secret(), Clock.systemUTC()), options.catalogs());
         AtomicReference<Provider<Injector>> injector = new AtomicReference<>();
         List<Plugin> plugins = List.of(
                 new OpenObservePlugin(
@@ -213,7 +214,7 @@ public final class TrinoHost {
         properties.put("http-server.log.enabled", "false");
         properties.put("sql.default-catalog", CATALOG);
         properties.put("sql.default-schema", "default");
-properties.put("sql.path", CATALOG + "." + PromqlFunction.SCHEMA);
+        properties.put("sql.path", CATALOG + "." + PromqlFunction.SCHEMA);
         // The heap is shared with the ingester and the caches.
         properties.put("memory.heap-headroom-per-node", Runtime.getRuntime().maxMemory() / 2 + "B");
         properties.put("query.max-memory-per-node", Runtime.getRuntime().maxMemory() * 2 / 5 + "B");

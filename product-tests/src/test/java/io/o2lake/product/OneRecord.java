@@ -1,19 +1,19 @@
 package io.o2lake.product;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.Bytes;
 import com.google.protobuf.UnknownFieldSet;
 import io.airlift.compress.v3.snappy.SnappyJavaCompressor;
 import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.common.v1.KeyValue;
-import java.util.Arrays;
-import io.opentelemetry.proto.metrics.v1.Metric;
 import io.opentelemetry.proto.metrics.v1.Gauge;
+import io.opentelemetry.proto.metrics.v1.Metric;
 import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
-import com.google.common.primitives.Bytes;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,10 +21,12 @@ import java.util.stream.Stream;
 /** One record in each protocol, with its text in the column {@code log}, {@code message}, {@code body} or {@code operation_name}. */
 enum OneRecord {
     SAMPLE(".*/ingest/metrics/_json", "{'__name__':'$stream','value':1,'log':'$text'}"),
-REMOTE_WRITE(".*/prometheus/api/v1/write", ""),
-OTLP_METRIC(".*/v1/metrics", "{'resourceMetrics':[{'scopeMetrics':[{'metrics':[{'name':'$stream','gauge':{'dataPoints':[{'timeUnixNano':'$nanos','asInt':1,'attributes':[{'key':'log','value':{'stringValue':'$text'}}]}]}}]}]}]}"),
-GRPC_METRIC(".*MetricsService/Export", ""),
-JSON(".*/_(json|multi)", "{'log':'$text'}"),
+    REMOTE_WRITE(".*/prometheus/api/v1/write", ""),
+    OTLP_METRIC(
+            ".*/v1/metrics",
+            "{'resourceMetrics':[{'scopeMetrics':[{'metrics':[{'name':'$stream','gauge':{'dataPoints':[{'timeUnixNano':'$nanos','asInt':1,'attributes':[{'key':'log','value':{'stringValue':'$text'}}]}]}}]}]}]}"),
+    GRPC_METRIC(".*MetricsService/Export", ""),
+    JSON(".*/_(json|multi)", "{'log':'$text'}"),
     BULK(".*/_bulk", "{'index':{'_index':'$stream'}}\n{'log':'$text'}\n"),
     HEC(".*/(_hec|collector(/event.*)?)", "{'index':'$stream','event':'$text'}"),
     HEC_RAW(".*/collector/raw.*", "$text"),
@@ -62,29 +64,36 @@ JSON(".*/_(json|multi)", "{'log':'$text'}"),
     /** The SQL schema that the record goes to. */
     String schema(String org) {
         return switch (this) {
-case OTLP_SPAN, GRPC_SPAN -> org + "_traces";
-case SAMPLE, REMOTE_WRITE, OTLP_METRIC, GRPC_METRIC -> org + "_metrics";
-default -> org;
-};
+            case OTLP_SPAN, GRPC_SPAN -> org + "_traces";
+            case SAMPLE, REMOTE_WRITE, OTLP_METRIC, GRPC_METRIC -> org + "_metrics";
+            default -> org;
+        };
     }
 
     HttpRequest.Builder attach(HttpRequest.Builder request, String method, String stream, String text) {
         return request.version(isGrpc() ? HttpClient.Version.HTTP_2 : HttpClient.Version.HTTP_1_1)
-                .header("Content-Type", isGrpc() ? "application/grpc" : this == REMOTE_WRITE ? "application/x-protobuf" : "application/json")
+                .header(
+                        "Content-Type",
+                        isGrpc()
+                                ? "application/grpc"
+                                : this == REMOTE_WRITE ? "application/x-protobuf" : "application/json")
                 .method(method, HttpRequest.BodyPublishers.ofByteArray(body(stream, text)));
     }
 
     private byte[] body(String stream, String text) {
-if (this == REMOTE_WRITE) {
-    return remoteWrite(stream, text);
-}
+        if (this == REMOTE_WRITE) {
+            return remoteWrite(stream, text);
+        }
         if (isGrpc()) {
             // A record's body and string_value, or a span's trace_id, span_id and name.
-            byte[] item = this == GRPC_METRIC ? gauge(stream, text) : this == GRPC ? field(5, field(1, text.getBytes(UTF_8)))
-                    : Bytes.concat(
-                            field(1, "t".repeat(16).getBytes(UTF_8)),
-                            field(2, "s".repeat(8).getBytes(UTF_8)),
-                            field(5, text.getBytes(UTF_8)));
+            byte[] item = this == GRPC_METRIC
+                    ? gauge(stream, text)
+                    : this == GRPC
+                            ? field(5, field(1, text.getBytes(UTF_8)))
+                            : Bytes.concat(
+                                    field(1, "t".repeat(16).getBytes(UTF_8)),
+                                    field(2, "s".repeat(8).getBytes(UTF_8)),
+                                    field(5, text.getBytes(UTF_8)));
             byte[] message = field(1, field(2, field(2, item)));
             return ByteBuffer.allocate(5 + message.length)
                     .put((byte) 0)
@@ -105,29 +114,45 @@ if (this == REMOTE_WRITE) {
     }
 
     /** A series with two labels and a sample. */
-private static byte[] remoteWrite(String metric, String text) {
-    byte[] time = UnknownFieldSet.newBuilder().addField(2, UnknownFieldSet.Field.newBuilder().addVarint(System.currentTimeMillis()).build()).build().toByteArray();
-    byte[] request = field(1, Bytes.concat(label("__name__", metric), label("log", text), field(2, time)));
-    SnappyJavaCompressor snappy = new SnappyJavaCompressor();
-    byte[] packed = new byte[snappy.maxCompressedLength(request.length)];
-    return Arrays.copyOf(packed, snappy.compress(request, 0, request.length, packed, 0, packed.length));
-}
+    private static byte[] remoteWrite(String metric, String text) {
+        byte[] time = UnknownFieldSet.newBuilder()
+                .addField(
+                        2,
+                        UnknownFieldSet.Field.newBuilder()
+                                .addVarint(System.currentTimeMillis())
+                                .build())
+                .build()
+                .toByteArray();
+        byte[] request = field(1, Bytes.concat(label("__name__", metric), label("log", text), field(2, time)));
+        SnappyJavaCompressor snappy = new SnappyJavaCompressor();
+        byte[] packed = new byte[snappy.maxCompressedLength(request.length)];
+        return Arrays.copyOf(packed, snappy.compress(request, 0, request.length, packed, 0, packed.length));
+    }
 
-private static byte[] label(String name, String value) {
-    return field(1, Bytes.concat(field(1, name.getBytes(UTF_8)), field(2, value.getBytes(UTF_8))));
-}
+    private static byte[] label(String name, String value) {
+        return field(1, Bytes.concat(field(1, name.getBytes(UTF_8)), field(2, value.getBytes(UTF_8))));
+    }
 
-private static byte[] gauge(String metric, String text) {
-    return Metric.newBuilder().setName(metric).setGauge(Gauge.newBuilder().addDataPoints(NumberDataPoint.newBuilder()
-        .setTimeUnixNano(System.currentTimeMillis() * 1_000_000).setAsInt(1)
-        .addAttributes(KeyValue.newBuilder().setKey("log").setValue(AnyValue.newBuilder().setStringValue(text))))).build().toByteArray();
-}
+    private static byte[] gauge(String metric, String text) {
+        return Metric.newBuilder()
+                .setName(metric)
+                .setGauge(Gauge.newBuilder()
+                        .addDataPoints(NumberDataPoint.newBuilder()
+                                .setTimeUnixNano(System.currentTimeMillis() * 1_000_000)
+                                .setAsInt(1)
+                                .addAttributes(KeyValue.newBuilder()
+                                        .setKey("log")
+                                        .setValue(AnyValue.newBuilder().setStringValue(text)))))
+                .build()
+                .toByteArray();
+    }
 
-/** For content of under 16 kB, whose length fits a varint of two bytes. */
+    /** For content of under 16 kB, whose length fits a varint of two bytes. */
     private static byte[] field(int number, byte[] content) {
         return ByteBuffer.allocate(3 + content.length)
                 .put((byte) (number << 3 | 2))
-                .put((byte) (content.length | 0x80)).put((byte) (content.length >> 7))
+                .put((byte) (content.length | 0x80))
+                .put((byte) (content.length >> 7))
                 .put(content)
                 .array();
     }

@@ -1,11 +1,10 @@
 package io.o2lake.connector;
-import io.o2lake.connector.metrics.MetricSources;
-import io.o2lake.connector.metrics.PromqlFunction;
-import io.trino.spi.function.table.ConnectorTableFunction;
 
 import static java.util.Objects.requireNonNull;
 
 import io.o2lake.catalog.access.Principal;
+import io.o2lake.connector.metrics.MetricSources;
+import io.o2lake.connector.metrics.PromqlFunction;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.Periodic;
 import io.o2lake.lake.fresh.FreshRows;
@@ -22,6 +21,7 @@ import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
+import io.trino.spi.function.table.ConnectorTableFunction;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.transaction.IsolationLevel;
 import java.time.Duration;
@@ -50,7 +50,7 @@ final class LakeConnector implements Connector {
     private final UnaryOperator<String> statements;
     private final NodeManager nodes;
     private final ScanThreads threads;
-private final MetricSources metrics;
+    private final MetricSources metrics;
     private final Periodic cacheExpiry;
     private final Runnable closeLake;
     private final Map<ConnectorTransactionHandle, LakeMetadata> transactions = new ConcurrentHashMap<>();
@@ -71,7 +71,7 @@ private final MetricSources metrics;
         this.freshRows = freshRows;
         this.nodes = nodes;
         this.threads = new ScanThreads(lake.store());
-this.metrics = new MetricSources(lake, freshRows, principals);
+        this.metrics = new MetricSources(lake, freshRows, principals);
         this.cacheExpiry = new Periodic(
                 "cache-expiry",
                 Duration.ofMinutes(10),
@@ -130,12 +130,16 @@ this.metrics = new MetricSources(lake, freshRows, principals);
 
     @Override
     public ConnectorPageSourceProvider getPageSourceProvider() {
-        return new LakePageSource.Factory(lake, freshRows, threads, metrics); }
+        return new LakePageSource.Factory(lake, freshRows, threads, metrics);
+    }
 
-@Override
-public Set<ConnectorTableFunction> getTableFunctions() {
-    return Set.of(new PromqlFunction(principals, (transaction, org) -> requireNonNull(transactions.get(transaction)).samples(org)));
-}
+    @Override
+    public Set<ConnectorTableFunction> getTableFunctions() {
+        return Set.of(new PromqlFunction(
+                principals,
+                (transaction, org) ->
+                        requireNonNull(transactions.get(transaction)).samples(org)));
+    }
 
     @Override
     public ConnectorPageSinkProvider getPageSinkProvider() {
@@ -169,7 +173,8 @@ public Set<ConnectorTableFunction> getTableFunctions() {
 
     @Override
     public void shutdown() {
-        threads.close(); metrics.close();
+        threads.close();
+        metrics.close();
         cacheExpiry.close();
         closeLake.run();
     }

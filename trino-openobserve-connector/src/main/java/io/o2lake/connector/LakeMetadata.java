@@ -1,13 +1,4 @@
 package io.o2lake.connector;
-import io.o2lake.connector.metrics.MetricColumn;
-import io.o2lake.connector.metrics.MetricHandle;
-import io.o2lake.connector.metrics.MetricTable;
-import io.o2lake.connector.metrics.PromqlTable;
-import io.o2lake.metrics.MetricsSnapshot;
-import io.trino.spi.connector.SchemaNotFoundException;
-import io.trino.spi.connector.FixedSplitSource;
-import io.trino.spi.connector.TableFunctionApplicationResult;
-import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 
 import static io.o2lake.connector.LakeErrorCode.coded;
 import static java.util.Objects.requireNonNull;
@@ -24,10 +15,15 @@ import io.o2lake.catalog.StreamSchema;
 import io.o2lake.catalog.StreamType;
 import io.o2lake.catalog.Streams;
 import io.o2lake.catalog.access.Principal;
+import io.o2lake.connector.metrics.MetricColumn;
+import io.o2lake.connector.metrics.MetricHandle;
+import io.o2lake.connector.metrics.MetricTable;
+import io.o2lake.connector.metrics.PromqlTable;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.scan.Column;
 import io.o2lake.lake.scan.Filter;
 import io.o2lake.lake.scan.Top;
+import io.o2lake.metrics.MetricsSnapshot;
 import io.trino.plugin.base.expression.ConnectorExpressions;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
@@ -46,16 +42,20 @@ import io.trino.spi.connector.ConnectorTableVersion;
 import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
+import io.trino.spi.connector.FixedSplitSource;
 import io.trino.spi.connector.LimitApplicationResult;
 import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.RelationCommentMetadata;
+import io.trino.spi.connector.SchemaNotFoundException;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SortItem;
 import io.trino.spi.connector.SystemTable;
+import io.trino.spi.connector.TableFunctionApplicationResult;
 import io.trino.spi.connector.TopNApplicationResult;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Variable;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.statistics.TableStatistics;
 import java.util.ArrayList;
@@ -87,7 +87,7 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
 
     private final Map<String, MetricsSnapshot> samples = new ConcurrentHashMap<>();
 
-LakeMetadata(String catalogName, Lake lake, Function<String, Principal> principals, Writes writes, int nodeCount) {
+    LakeMetadata(String catalogName, Lake lake, Function<String, Principal> principals, Writes writes, int nodeCount) {
         this.writes = writes;
         this.catalogName = catalogName;
         this.lake = lake;
@@ -125,20 +125,22 @@ LakeMetadata(String catalogName, Lake lake, Function<String, Principal> principa
     }
 
     /** The query's one snapshot of an organization's metrics. */
-MetricsSnapshot samples(String org) {
-    return samples.computeIfAbsent(org, _ -> coded(() -> {
-        if (!streams.organizations().contains(org)) {
-            throw new SchemaNotFoundException(StreamType.METRICS.schemaOf(org));
-        }
-        return MetricsSnapshot.take(catalog, org);
-    }));
-}
+    MetricsSnapshot samples(String org) {
+        return samples.computeIfAbsent(
+                org,
+                _ -> coded(() -> {
+                    if (!streams.organizations().contains(org)) {
+                        throw new SchemaNotFoundException(StreamType.METRICS.schemaOf(org));
+                    }
+                    return MetricsSnapshot.take(catalog, org);
+                }));
+    }
 
-ConnectorSplitSource splits(ConnectorSession session, ConnectorTableHandle handle) {
-if (handle instanceof MetricHandle metrics) {
-    return new FixedSplitSource(coded(() -> metrics.splits(catalog)));
-}
-LakeTable table = (LakeTable) handle;
+    ConnectorSplitSource splits(ConnectorSession session, ConnectorTableHandle handle) {
+        if (handle instanceof MetricHandle metrics) {
+            return new FixedSplitSource(coded(() -> metrics.splits(catalog)));
+        }
+        LakeTable table = (LakeTable) handle;
         return new LakeSplitSource(
                 table.erasing()
                         ? table.at(writes.erasure(session, table.snapshot()).snapshot())
@@ -149,7 +151,8 @@ LakeTable table = (LakeTable) handle;
 
     @Override
     public void cleanupQuery(ConnectorSession session) {
-        snapshots.clear(); samples.clear();
+        snapshots.clear();
+        samples.clear();
         plans.clear();
     }
 
@@ -164,7 +167,8 @@ LakeTable table = (LakeTable) handle;
     @Override
     public List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schema) {
         Stream<SchemaTableName> tables = schemas(session, schema)
-                .flatMap(name -> coded(() -> streams.names(name)).stream()).filter(name -> !name.holdsSamples())
+                .flatMap(name -> coded(() -> streams.names(name)).stream())
+                .filter(name -> !name.holdsSamples())
                 .map(LakeMetadata::tableName)
                 .filter(name -> sees(session, name));
         return Stream.concat(tables, listViews(session, schema).stream())
@@ -205,7 +209,9 @@ LakeTable table = (LakeTable) handle;
     }
 
     private static List<ColumnMetadata> columns(StreamSchema schema) {
-        return schema.name().type() == StreamType.METRICS ? MetricTable.columnsOf(schema) : LakeColumn.of(schema).stream().map(LakeColumn::metadata).toList();
+        return schema.name().type() == StreamType.METRICS
+                ? MetricTable.columnsOf(schema)
+                : LakeColumn.of(schema).stream().map(LakeColumn::metadata).toList();
     }
 
     @Override
@@ -221,31 +227,42 @@ LakeTable table = (LakeTable) handle;
         if (!sees(session, name)) {
             return null;
         }
-        return snapshot(name).filter(found -> !found.schema().name().holdsSamples()).map(this::handle).orElse(null);
-}
+        return snapshot(name)
+                .filter(found -> !found.schema().name().holdsSamples())
+                .map(this::handle)
+                .orElse(null);
+    }
 
-private ConnectorTableHandle handle(Snapshot snapshot) {
-    StreamName name = snapshot.schema().name();
-    return name.type() == StreamType.METRICS ? new MetricTable(samples(name.org()), snapshot.schema()) : new LakeTable(snapshot);
-}
+    private ConnectorTableHandle handle(Snapshot snapshot) {
+        StreamName name = snapshot.schema().name();
+        return name.type() == StreamType.METRICS
+                ? new MetricTable(samples(name.org()), snapshot.schema())
+                : new LakeTable(snapshot);
+    }
 
-@Override
-public Optional<TableFunctionApplicationResult<ConnectorTableHandle>> applyTableFunction(ConnectorSession session, ConnectorTableFunctionHandle function) {
-    return Optional.of(((PromqlTable) function).asTable());
+    @Override
+    public Optional<TableFunctionApplicationResult<ConnectorTableHandle>> applyTableFunction(
+            ConnectorSession session, ConnectorTableFunctionHandle function) {
+        return Optional.of(((PromqlTable) function).asTable());
     }
 
     @Override
     public ConnectorTableMetadata getTableMetadata(ConnectorSession session, ConnectorTableHandle table) {
-        if (table instanceof MetricHandle metrics) { return metrics.metadata(); }
-StreamSchema schema = ((LakeTable) table).snapshot().schema();
+        if (table instanceof MetricHandle metrics) {
+            return metrics.metadata();
+        }
+        StreamSchema schema = ((LakeTable) table).snapshot().schema();
         return new ConnectorTableMetadata(
                 tableName(schema.name()), columns(schema), TableProperties.of(schema.settings()));
     }
 
     @Override
     public Map<String, ColumnHandle> getColumnHandles(ConnectorSession session, ConnectorTableHandle table) {
-        if (table instanceof MetricHandle metrics) { return metrics.columnHandles(); }
-return ImmutableMap.copyOf(Maps.uniqueIndex(LakeColumn.of(((LakeTable) table).snapshot().schema()),
+        if (table instanceof MetricHandle metrics) {
+            return metrics.columnHandles();
+        }
+        return ImmutableMap.copyOf(Maps.uniqueIndex(
+                LakeColumn.of(((LakeTable) table).snapshot().schema()),
                 handle -> handle.column().name()));
     }
 
@@ -281,8 +298,10 @@ return ImmutableMap.copyOf(Maps.uniqueIndex(LakeColumn.of(((LakeTable) table).sn
     @Override
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(
             ConnectorSession session, ConnectorTableHandle handle, Constraint constraint) {
-        if (handle instanceof MetricTable metric) { return metric.filtered(constraint); }
-if (!(handle instanceof LakeTable table) || !table.givesAllRows()) {
+        if (handle instanceof MetricTable metric) {
+            return metric.filtered(constraint);
+        }
+        if (!(handle instanceof LakeTable table) || !table.givesAllRows()) {
             return Optional.empty();
         }
         FilterTranslator translator =
@@ -309,7 +328,8 @@ if (!(handle instanceof LakeTable table) || !table.givesAllRows()) {
             List<ConnectorExpression> projections,
             Map<String, ColumnHandle> assignments) {
         Expressions expressions = new Expressions(assignments, session.getTimeZoneKey());
-        if (!(handle instanceof LakeTable table) || !table.givesAllRows()
+        if (!(handle instanceof LakeTable table)
+                || !table.givesAllRows()
                 || projections.stream()
                         .allMatch(projection -> projection instanceof Variable
                                 || expressions.column(projection).isEmpty())) {
@@ -372,7 +392,9 @@ if (!(handle instanceof LakeTable table) || !table.givesAllRows()) {
         List<ColumnHandle> keys =
                 sortItems.stream().map(item -> assignments.get(item.getName())).toList();
         List<ColumnHandle> order = List.of(LakeColumn.Time.TIMESTAMP, new LakeColumn.Stored(Column.SEQUENCE));
-        if (!(handle instanceof LakeTable table) || !table.givesAllRows() || count < 1
+        if (!(handle instanceof LakeTable table)
+                || !table.givesAllRows()
+                || count < 1
                 || count > MAX_TOP_ROWS
                 || !(keys.equals(order) || keys.equals(order.subList(0, 1)))) {
             return Optional.empty();

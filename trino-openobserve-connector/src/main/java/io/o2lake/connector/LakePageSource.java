@@ -1,13 +1,12 @@
 package io.o2lake.connector;
-import io.o2lake.lake.scan.TraceLookup;
-import io.o2lake.connector.metrics.MetricHandle;
-import io.o2lake.connector.metrics.MetricSources;
-import io.o2lake.connector.metrics.MetricSplit;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 
 import com.google.common.base.CaseFormat;
 import io.airlift.concurrent.MoreFutures;
+import io.o2lake.connector.metrics.MetricHandle;
+import io.o2lake.connector.metrics.MetricSources;
+import io.o2lake.connector.metrics.MetricSplit;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.aggregate.Aggregation;
 import io.o2lake.lake.aggregate.Aggregator;
@@ -21,6 +20,7 @@ import io.o2lake.lake.scan.ScanSpec;
 import io.o2lake.lake.scan.ScanStats;
 import io.o2lake.lake.scan.ScanThreads;
 import io.o2lake.lake.scan.TopRows;
+import io.o2lake.lake.scan.TraceLookup;
 import io.trino.plugin.base.metrics.LongCount;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
@@ -60,7 +60,8 @@ abstract class LakePageSource implements ConnectorPageSource {
     }
 
     /** What a process's page sources share. */
-    record Factory(Lake lake, FreshRows freshRows, ScanThreads threads, MetricSources metrics) implements ConnectorPageSourceProvider {
+    record Factory(Lake lake, FreshRows freshRows, ScanThreads threads, MetricSources metrics)
+            implements ConnectorPageSourceProvider {
         @Override
         public ConnectorPageSource createPageSource(
                 ConnectorTransactionHandle transaction,
@@ -72,9 +73,14 @@ abstract class LakePageSource implements ConnectorPageSource {
                 DynamicFilter dynamicFilter,
                 MemoryContext memory) {
             if (handle instanceof MetricHandle samples) {
-    return metrics.open(samples, (MetricSplit) split, handles, session.getProperty(LakeConnector.ALLOW_PARTIAL_RESULTS, Boolean.class), memory);
-}
-LakeTable table = ((LakeTable) handle).narrowed(dynamicFilter.getCurrentPredicate());
+                return metrics.open(
+                        samples,
+                        (MetricSplit) split,
+                        handles,
+                        session.getProperty(LakeConnector.ALLOW_PARTIAL_RESULTS, Boolean.class),
+                        memory);
+            }
+            LakeTable table = ((LakeTable) handle).narrowed(dynamicFilter.getCurrentPredicate());
             List<LakeColumn> columns =
                     handles.stream().map(LakeColumn.class::cast).toList();
             List<ScanPart> parts = ((LakeSplit) split).work().parts();
@@ -124,7 +130,11 @@ LakeTable table = ((LakeTable) handle).narrowed(dynamicFilter.getCurrentPredicat
                             context,
                             columns,
                             channels,
-                            new Scan(context, LakeErrorCode.coded(() -> TraceLookup.narrow(context, ((LakeTable) handle).conditions(), parts)), table.limit().orElse(Long.MAX_VALUE)));
+                            new Scan(
+                                    context,
+                                    LakeErrorCode.coded(() ->
+                                            TraceLookup.narrow(context, ((LakeTable) handle).conditions(), parts)),
+                                    table.limit().orElse(Long.MAX_VALUE)));
         }
     }
 

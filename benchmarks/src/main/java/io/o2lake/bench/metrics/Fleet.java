@@ -1,5 +1,8 @@
 package io.o2lake.bench.metrics;
+
 import com.google.common.collect.Lists;
+import com.google.protobuf.CodedOutputStream;
+import io.airlift.compress.v3.snappy.SnappyJavaCompressor;
 import io.o2lake.bench.store.MetricStore;
 import java.io.IOException;
 import java.time.Duration;
@@ -12,8 +15,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
-import com.google.protobuf.CodedOutputStream;
-import io.airlift.compress.v3.snappy.SnappyJavaCompressor;
 
 /** Hosts that are scraped from a start to before an end. The same numbers give the same samples. */
 record Fleet(int hosts, Duration interval, Instant start, Instant end) {
@@ -33,7 +34,10 @@ record Fleet(int hosts, Duration interval, Instant start, Instant end) {
     /** Sends each body to every store, a round of scrapes at a time, so that each series arrives in order. */
     void sendTo(List<MetricStore> stores) throws InterruptedException, ExecutionException {
         List<List<Host>> bodies = Lists.partition(
-                IntStream.range(0, hosts).mapToObj(number -> new Host(number, interval.toMillis())).toList(), HOSTS_A_BODY);
+                IntStream.range(0, hosts)
+                        .mapToObj(number -> new Host(number, interval.toMillis()))
+                        .toList(),
+                HOSTS_A_BODY);
         ThreadLocal<byte[]> buffers = ThreadLocal.withInitial(() -> new byte[BODY_BYTES]);
         try (ExecutorService senders = Executors.newFixedThreadPool(CONNECTIONS)) {
             for (Instant round = start; !round.plus(interval).isAfter(end); round = round.plus(interval)) {
@@ -43,7 +47,9 @@ record Fleet(int hosts, Duration interval, Instant start, Instant end) {
                         .toList())) {
                     sent.get();
                 }
-                if (Duration.between(start, round).toSeconds() % Duration.ofHours(1).toSeconds() == 0) {
+                if (Duration.between(start, round).toSeconds()
+                                % Duration.ofHours(1).toSeconds()
+                        == 0) {
                     System.err.println("Sending the samples from " + round);
                 }
             }
@@ -58,7 +64,8 @@ record Fleet(int hosts, Duration interval, Instant start, Instant end) {
         }
         SnappyJavaCompressor snappy = new SnappyJavaCompressor();
         byte[] packed = new byte[snappy.maxCompressedLength(out.getTotalBytesWritten())];
-        byte[] body = Arrays.copyOf(packed, snappy.compress(buffer, 0, out.getTotalBytesWritten(), packed, 0, packed.length));
+        byte[] body =
+                Arrays.copyOf(packed, snappy.compress(buffer, 0, out.getTotalBytesWritten(), packed, 0, packed.length));
         for (MetricStore store : stores) {
             store.write(body);
         }

@@ -1,5 +1,10 @@
 package io.o2lake.bench.metrics;
+
 import com.google.common.collect.ImmutableMap;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.UnknownFieldSet;
+import com.google.protobuf.WireFormat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,10 +12,6 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
-import com.google.protobuf.UnknownFieldSet;
-import com.google.protobuf.ByteString;
-import com.google.protobuf.CodedOutputStream;
-import com.google.protobuf.WireFormat;
 
 /** A machine with the series of a node exporter and a request histogram, which gives its scrapes in remote write 1.0. */
 final class Host {
@@ -40,7 +41,13 @@ final class Host {
         addDevices();
         addRequests();
         for (int unit = 0; series.size() < SERIES; unit++) {
-            add("node_systemd_unit_state", Signal.constant(unit % 5 == 0 ? 1 : 0), "name", "unit-%s.service".formatted(unit / 5), "state", "state-" + unit % 5);
+            add(
+                    "node_systemd_unit_state",
+                    Signal.constant(unit % 5 == 0 ? 1 : 0),
+                    "name",
+                    "unit-%s.service".formatted(unit / 5),
+                    "state",
+                    "state-" + unit % 5);
         }
     }
 
@@ -74,17 +81,27 @@ final class Host {
         add("node_memory_MemAvailable_bytes", Signal.wandering(8_000_000, 3000, 4096, 0));
         for (int field = 1; field < 50; field++) {
             long pages = random.nextLong(1_000_000);
-            add("node_memory_Field%s_bytes".formatted(field), field % 2 == 0 ? Signal.wandering(pages, 500, 4096, 0) : Signal.constant(4096.0 * (double) pages));
+            add(
+                    "node_memory_Field%s_bytes".formatted(field),
+                    field % 2 == 0 ? Signal.wandering(pages, 500, 4096, 0) : Signal.constant(4096.0 * (double) pages));
         }
         for (int field = 0; field < 90; field++) {
-            add("node_netstat_Field" + field, field % 3 == 0 ? Signal.counter(random.nextInt(10, 10_000), 0) : field % 3 == 1 ? Signal.rare(0) : Signal.constant(0));
+            add(
+                    "node_netstat_Field" + field,
+                    field % 3 == 0
+                            ? Signal.counter(random.nextInt(10, 10_000), 0)
+                            : field % 3 == 1 ? Signal.rare(0) : Signal.constant(0));
         }
         for (String minutes : List.of("1", "5", "15")) {
             add("node_load" + minutes, Signal.wandering(300, 20, 1, 2));
         }
         for (int index = 0; index < 45; index++) {
             String collector = "collector" + index;
-            add("node_scrape_collector_duration_seconds", Signal.duration(random.nextLong(10_000, 3_000_000)), "collector", collector);
+            add(
+                    "node_scrape_collector_duration_seconds",
+                    Signal.duration(random.nextLong(10_000, 3_000_000)),
+                    "collector",
+                    collector);
             add("node_scrape_collector_success", Signal.constant(1), "collector", collector);
         }
     }
@@ -92,8 +109,16 @@ final class Host {
     private void addDevices() {
         for (String device : DEVICES) {
             for (String way : List.of("receive", "transmit")) {
-                add("node_network_%s_bytes_total".formatted(way), Signal.counter(random.nextLong(10_000, 50_000_000), 0), "device", device);
-                add("node_network_%s_packets_total".formatted(way), Signal.counter(random.nextLong(100, 50_000), 0), "device", device);
+                add(
+                        "node_network_%s_bytes_total".formatted(way),
+                        Signal.counter(random.nextLong(10_000, 50_000_000), 0),
+                        "device",
+                        device);
+                add(
+                        "node_network_%s_packets_total".formatted(way),
+                        Signal.counter(random.nextLong(100, 50_000), 0),
+                        "device",
+                        device);
                 add("node_network_%s_drop_total".formatted(way), Signal.rare(0), "device", device);
             }
             for (int field = 0; field < 24; field++) {
@@ -102,14 +127,29 @@ final class Host {
         }
         for (String disk : DISKS) {
             for (int field = 0; field < 17; field++) {
-                add("node_disk_field%s_total".formatted(field), field < 10 ? Signal.counter(random.nextInt(10, 20_000), field % 2 * 3) : Signal.constant(0), "device", disk);
+                add(
+                        "node_disk_field%s_total".formatted(field),
+                        field < 10 ? Signal.counter(random.nextInt(10, 20_000), field % 2 * 3) : Signal.constant(0),
+                        "device",
+                        disk);
             }
         }
         for (int mount = 0; mount < 8; mount++) {
-            for (String field : List.of("avail_bytes", "free_bytes", "files_free", "size_bytes", "files", "readonly", "device_error")) {
+            for (String field : List.of(
+                    "avail_bytes", "free_bytes", "files_free", "size_bytes", "files", "readonly", "device_error")) {
                 long blocks = random.nextLong(50_000_000);
-                Signal signal = mount < 3 && field.matches(".*(avail|free).*") ? Signal.wandering(blocks, 100, 4096, 0) : Signal.constant((double) blocks);
-                add("node_filesystem_" + field, signal, "device", "/dev/sda" + mount, "fstype", "ext4", "mountpoint", "/var/lib/volume-" + mount);
+                Signal signal = mount < 3 && field.matches(".*(avail|free).*")
+                        ? Signal.wandering(blocks, 100, 4096, 0)
+                        : Signal.constant((double) blocks);
+                add(
+                        "node_filesystem_" + field,
+                        signal,
+                        "device",
+                        "/dev/sda" + mount,
+                        "fstype",
+                        "ext4",
+                        "mountpoint",
+                        "/var/lib/volume-" + mount);
             }
         }
     }
@@ -122,37 +162,65 @@ final class Host {
             for (int bucket = 0; bucket < BOUNDS.size(); bucket++) {
                 boolean first = bucket == 0;
                 Signal own = bucket < 8 ? Signal.counter(400 >> Math.abs(bucket - 2), 0) : Signal.rare(0);
-                add("http_request_duration_seconds_bucket", source -> {
-                    total[0] = (first ? 0 : total[0]) + (long) own.next(source);
-                    return (double) total[0];
-                }, "handler", handler, "le", BOUNDS.get(bucket), "method", "GET");
+                add(
+                        "http_request_duration_seconds_bucket",
+                        source -> {
+                            total[0] = (first ? 0 : total[0]) + (long) own.next(source);
+                            return (double) total[0];
+                        },
+                        "handler",
+                        handler,
+                        "le",
+                        BOUNDS.get(bucket),
+                        "method",
+                        "GET");
             }
             double[] sum = {0};
             add("http_request_duration_seconds_count", _ -> (double) total[0], "handler", handler, "method", "GET");
-            add("http_request_duration_seconds_sum", source -> {
-                sum[0] += source.nextDouble(20, 40);
-                return sum[0];
-            }, "handler", handler, "method", "GET");
+            add(
+                    "http_request_duration_seconds_sum",
+                    source -> {
+                        sum[0] += source.nextDouble(20, 40);
+                        return sum[0];
+                    },
+                    "handler",
+                    handler,
+                    "method",
+                    "GET");
         }
     }
 
     private void add(String name, Signal signal, String... pairs) {
         SortedMap<String, String> labels = new TreeMap<>(Map.of(
-                "__name__", name,
-                "instance", "host-%s:9100".formatted(number),
-                "job", "node",
-                "zone", "zone-" + number % 3));
+                "__name__",
+                name,
+                "instance",
+                "host-%s:9100".formatted(number),
+                "job",
+                "node",
+                "zone",
+                "zone-" + number % 3));
         for (int index = 0; index < pairs.length; index += 2) {
             labels.put(pairs[index], pairs[index + 1]);
         }
         UnknownFieldSet.Field.Builder encoded = UnknownFieldSet.Field.newBuilder();
-        labels.forEach((label, value) -> encoded.addLengthDelimited(
-                UnknownFieldSet.newBuilder().addField(1, text(label)).addField(2, text(value)).build().toByteString()));
-        series.add(new Series(UnknownFieldSet.newBuilder().addField(LABEL_FIELD, encoded.build()).build().toByteArray(), signal));
+        labels.forEach((label, value) -> encoded.addLengthDelimited(UnknownFieldSet.newBuilder()
+                .addField(1, text(label))
+                .addField(2, text(value))
+                .build()
+                .toByteString()));
+        series.add(new Series(
+                UnknownFieldSet.newBuilder()
+                        .addField(LABEL_FIELD, encoded.build())
+                        .build()
+                        .toByteArray(),
+                signal));
     }
 
     private static UnknownFieldSet.Field text(String text) {
-        return UnknownFieldSet.Field.newBuilder().addLengthDelimited(ByteString.copyFromUtf8(text)).build();
+        return UnknownFieldSet.Field.newBuilder()
+                .addLengthDelimited(ByteString.copyFromUtf8(text))
+                .build();
     }
 
     /** Writes the next scrape. One in ten is a few milliseconds late. */

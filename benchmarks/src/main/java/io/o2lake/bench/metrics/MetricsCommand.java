@@ -1,8 +1,14 @@
 package io.o2lake.bench.metrics;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Streams;
 import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.math.Quantiles;
 import io.o2lake.bench.store.MetricStore;
 import io.o2lake.bench.store.O2Server;
 import java.io.IOException;
@@ -26,16 +32,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.stream.Collectors.joining;
-import com.google.common.math.Quantiles;
-import com.google.common.collect.Streams;
 
 @Command(
         name = "metrics",
         sortOptions = false,
-        description = "Sends the same samples to o2, prometheus and victoria-metrics, which it starts from the PATH, times the"
-                + " same PromQL on each, and checks o2's answers against Prometheus's.")
+        description =
+                "Sends the same samples to o2, prometheus and victoria-metrics, which it starts from the PATH, times the"
+                        + " same PromQL on each, and checks o2's answers against Prometheus's.")
 public final class MetricsCommand implements Callable<Integer> {
     private static final String END_FILE = "loaded-until";
 
@@ -51,13 +54,24 @@ public final class MetricsCommand implements Callable<Integer> {
     @Option(names = "--stores", split = ",", paramLabel = "NAME", description = "Any of ${COMPLETION-CANDIDATES} (all)")
     Set<MetricStore.Name> names = EnumSet.noneOf(MetricStore.Name.class);
 
-    @Option(names = "--warm-up", paramLabel = "SECONDS", description = "How long o2 runs the suite before it is timed; the others, with no compiler, a tenth (${DEFAULT-VALUE})")
+    @Option(
+            names = "--warm-up",
+            paramLabel = "SECONDS",
+            description =
+                    "How long o2 runs the suite before it is timed; the others, with no compiler, a tenth (${DEFAULT-VALUE})")
     int warmUpSeconds = 60;
 
-    @Option(names = "--runs", paramLabel = "N", description = "Least timed runs of each query, which also runs for a second; 0 only loads (${DEFAULT-VALUE})")
+    @Option(
+            names = "--runs",
+            paramLabel = "N",
+            description =
+                    "Least timed runs of each query, which also runs for a second; 0 only loads (${DEFAULT-VALUE})")
     int runs = 11;
 
-    @Option(names = "--data", paramLabel = "DIR", description = "Keeps the stores' data here. A later run with it only queries")
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "Keeps the stores' data here. A later run with it only queries")
     @Nullable
     Path data;
 
@@ -67,16 +81,24 @@ public final class MetricsCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
         checkArgument(
-                hosts >= 2 && intervalSeconds > 0 && 60 * minutes >= 2 * intervalSeconds && runs >= 0 && warmUpSeconds >= 0,
+                hosts >= 2
+                        && intervalSeconds > 0
+                        && 60 * minutes >= 2 * intervalSeconds
+                        && runs >= 0
+                        && warmUpSeconds >= 0,
                 "It takes at least 2 hosts and 2 scrapes, and no number is negative");
         Path folder = data == null ? Files.createTempDirectory("o2-bench-") : data.toAbsolutePath();
         boolean loaded = Files.exists(folder.resolve(END_FILE));
-        Instant end = loaded ? Instant.parse(Files.readString(folder.resolve(END_FILE))) : Instant.now().truncatedTo(ChronoUnit.HOURS);
-        Fleet fleet = new Fleet(hosts, Duration.ofSeconds(intervalSeconds), end.minus(Duration.ofMinutes(minutes)), end);
+        Instant end = loaded
+                ? Instant.parse(Files.readString(folder.resolve(END_FILE)))
+                : Instant.now().truncatedTo(ChronoUnit.HOURS);
+        Fleet fleet =
+                new Fleet(hosts, Duration.ofSeconds(intervalSeconds), end.minus(Duration.ofMinutes(minutes)), end);
         O2Server.Launch launch = new O2Server.Launch(
                 Path.of(System.getProperty("o2.home")),
                 // Those queries of SQL would count as the cost of ingest.
-                Stream.concat(Stream.of("sql.warm-up-rounds=0"), settings.stream()).toList(),
+                Stream.concat(Stream.of("sql.warm-up-rounds=0"), settings.stream())
+                        .toList(),
                 false);
         try (Closer closer = Closer.create()) {
             if (data == null) {
@@ -99,7 +121,8 @@ public final class MetricsCommand implements Callable<Integer> {
         }
     }
 
-    private static void load(Fleet fleet, List<MetricStore> stores) throws IOException, InterruptedException, ExecutionException {
+    private static void load(Fleet fleet, List<MetricStore> stores)
+            throws IOException, InterruptedException, ExecutionException {
         List<Duration> before = new ArrayList<>();
         for (MetricStore store : stores) {
             store.settle();
@@ -110,7 +133,8 @@ public final class MetricsCommand implements Callable<Integer> {
         for (int index = 0; index < stores.size(); index++) {
             MetricStore store = stores.get(index);
             store.settle();
-            rows[0][index] = (double) store.process().cpuTime().minus(before.get(index)).toNanos() / (double) fleet.samples();
+            rows[0][index] =
+                    (double) store.process().cpuTime().minus(before.get(index)).toNanos() / (double) fleet.samples();
             rows[1][index] = (double) store.process().peakResidentBytes() / 1e6;
             rows[2][index] = (double) store.storedBytes() / (double) fleet.samples();
         }
@@ -119,16 +143,21 @@ public final class MetricsCommand implements Callable<Integer> {
         print("Bytes a sample", "%.2f", rows[2]);
     }
 
-    private boolean query(List<PromQuery> suite, Map<MetricStore.Name, MetricStore> stores) throws IOException, InterruptedException {
+    private boolean query(List<PromQuery> suite, Map<MetricStore.Name, MetricStore> stores)
+            throws IOException, InterruptedException {
         double[][] millis = new double[suite.size()][stores.size()];
         int column = 0;
         for (Map.Entry<MetricStore.Name, MetricStore> store : stores.entrySet()) {
             System.err.println("Asking " + store.getKey());
             store.getValue().settle();
-            warmUp(suite, store.getValue(), Duration.ofSeconds(warmUpSeconds).dividedBy(store.getKey() == MetricStore.Name.O2 ? 1 : 10));
+            warmUp(
+                    suite,
+                    store.getValue(),
+                    Duration.ofSeconds(warmUpSeconds).dividedBy(store.getKey() == MetricStore.Name.O2 ? 1 : 10));
             for (int row = 0; row < suite.size(); row++) {
                 List<Double> times = new ArrayList<>();
-for (Stopwatch all = Stopwatch.createStarted(); times.size() < runs || all.elapsed().toSeconds() < 1; ) {
+                for (Stopwatch all = Stopwatch.createStarted();
+                        times.size() < runs || all.elapsed().toSeconds() < 1; ) {
                     long start = System.nanoTime();
                     store.getValue().ask(suite.get(row).call());
                     times.add((double) (System.nanoTime() - start) / 1e6);
@@ -137,17 +166,27 @@ for (Stopwatch all = Stopwatch.createStarted(); times.size() < runs || all.elaps
             }
             column++;
         }
-        Streams.forEachPair(suite.stream(), Arrays.stream(millis), (query, row) -> print(query.title() + " (ms)", "%,.2f", row));
-        print("Geometric mean (ms)", "%,.1f", IntStream.range(0, stores.size())
-                .mapToDouble(store -> Math.exp(Arrays.stream(millis).mapToDouble(row -> Math.log(row[store])).average().orElseThrow()))
-                .toArray());
+        Streams.forEachPair(
+                suite.stream(), Arrays.stream(millis), (query, row) -> print(query.title() + " (ms)", "%,.2f", row));
+        print(
+                "Geometric mean (ms)",
+                "%,.1f",
+                IntStream.range(0, stores.size())
+                        .mapToDouble(store -> Math.exp(Arrays.stream(millis)
+                                .mapToDouble(row -> Math.log(row[store]))
+                                .average()
+                                .orElseThrow()))
+                        .toArray());
         return check(suite, stores);
     }
 
     /** Each query gets the same time, so that the quick ones are compiled too. */
-    private void warmUp(List<PromQuery> suite, MetricStore store, Duration time) throws IOException, InterruptedException { int passes = 2;
+    private void warmUp(List<PromQuery> suite, MetricStore store, Duration time)
+            throws IOException, InterruptedException {
+        int passes = 2;
         for (int turn = 0; turn < passes * suite.size(); turn++) {
-            long end = System.nanoTime() + time.dividedBy((long) passes * suite.size()).toNanos();
+            long end = System.nanoTime()
+                    + time.dividedBy((long) passes * suite.size()).toNanos();
             while (System.nanoTime() < end) {
                 store.ask(suite.get(turn % suite.size()).call());
             }
@@ -155,7 +194,8 @@ for (Stopwatch all = Stopwatch.createStarted(); times.size() < runs || all.elaps
     }
 
     /** VictoriaMetrics defines {@code rate} otherwise, so it need only answer. */
-    private static boolean check(List<PromQuery> suite, Map<MetricStore.Name, MetricStore> stores) throws IOException, InterruptedException {
+    private static boolean check(List<PromQuery> suite, Map<MetricStore.Name, MetricStore> stores)
+            throws IOException, InterruptedException {
         List<String> faults = new ArrayList<>();
         for (PromQuery query : suite) {
             Map<MetricStore.Name, Map<String, Double>> answers = new EnumMap<>(MetricStore.Name.class);
@@ -169,7 +209,8 @@ for (Stopwatch all = Stopwatch.createStarted(); times.size() < runs || all.elaps
             Map<String, Double> expected = answers.get(MetricStore.Name.PROMETHEUS);
             Map<String, Double> ours = answers.get(MetricStore.Name.O2);
             if (expected != null && ours != null) {
-                PromQuery.difference(expected, ours).ifPresent(fault -> faults.add(query.title() + ": in o2, " + fault));
+                PromQuery.difference(expected, ours)
+                        .ifPresent(fault -> faults.add(query.title() + ": in o2, " + fault));
             }
         }
         faults.forEach(System.err::println);

@@ -1,4 +1,5 @@
 package io.o2lake.bench.metrics;
+
 import java.util.SplittableRandom;
 
 /** How one series' value moves from scrape to scrape. */

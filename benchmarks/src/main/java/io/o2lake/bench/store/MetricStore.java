@@ -1,4 +1,5 @@
 package io.o2lake.bench.store;
+
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.URI;
@@ -37,23 +38,36 @@ public abstract class MetricStore implements AutoCloseable {
         this.api = api;
     }
 
-    public static MetricStore start(Name name, Path folder, O2Server.Launch launch) throws IOException, InterruptedException {
+    public static MetricStore start(Name name, Path folder, O2Server.Launch launch)
+            throws IOException, InterruptedException {
         Files.createDirectories(folder);
         return switch (name) {
             case O2 -> new O2(O2Server.start(launch, Optional.of(folder)));
-            case PROMETHEUS -> new Prometheus(folder, Child.start(folder, "/-/ready", address -> List.of(
-                    "prometheus",
-                    "--config.file=/dev/null",
-                    "--storage.tsdb.path=" + folder.resolve("data"),
-                    "--web.listen-address=" + address,
-                    "--web.enable-remote-write-receiver",
-                    "--web.enable-admin-api")));
+            case PROMETHEUS ->
+                new Prometheus(
+                        folder,
+                        Child.start(
+                                folder,
+                                "/-/ready",
+                                address -> List.of(
+                                        "prometheus",
+                                        "--config.file=/dev/null",
+                                        "--storage.tsdb.path=" + folder.resolve("data"),
+                                        "--web.listen-address=" + address,
+                                        "--web.enable-remote-write-receiver",
+                                        "--web.enable-admin-api")));
             // With its cache of results, a repeated query would not be computed. The others have none.
-            case VICTORIAMETRICS -> new VictoriaMetrics(folder, Child.start(folder, "/health", address -> List.of(
-                    "victoria-metrics",
-                    "-storageDataPath=" + folder.resolve("data"),
-                    "-httpListenAddr=" + address,
-                    "-search.disableCache")));
+            case VICTORIAMETRICS ->
+                new VictoriaMetrics(
+                        folder,
+                        Child.start(
+                                folder,
+                                "/health",
+                                address -> List.of(
+                                        "victoria-metrics",
+                                        "-storageDataPath=" + folder.resolve("data"),
+                                        "-httpListenAddr=" + address,
+                                        "-search.disableCache")));
         };
     }
 
@@ -73,7 +87,8 @@ public abstract class MetricStore implements AutoCloseable {
     /** Returns once all samples are stored as they will stay, and the server rests. */
     public void settle() throws IOException, InterruptedException {
         compact();
-        for (Duration before = Duration.ZERO; process.cpuTime().minus(before).compareTo(IDLE_WINDOW.dividedBy(IDLE_PARTS)) > 0; ) {
+        for (Duration before = Duration.ZERO;
+                process.cpuTime().minus(before).compareTo(IDLE_WINDOW.dividedBy(IDLE_PARTS)) > 0; ) {
             before = process.cpuTime();
             Thread.sleep(IDLE_WINDOW);
         }
@@ -170,19 +185,24 @@ public abstract class MetricStore implements AutoCloseable {
     }
 
     private record Child(Process process, Http http) {
-        static Child start(Path folder, String readyPath, Function<String, List<String>> command) throws IOException, InterruptedException {
+        static Child start(Path folder, String readyPath, Function<String, List<String>> command)
+                throws IOException, InterruptedException {
             String address;
             try (ServerSocket free = O2Server.freePort()) {
                 address = "127.0.0.1:" + free.getLocalPort();
             }
             Path log = folder.resolve("server.log");
             Child child = new Child(
-                    new ProcessBuilder(command.apply(address)).redirectErrorStream(true).redirectOutput(log.toFile()).start(),
+                    new ProcessBuilder(command.apply(address))
+                            .redirectErrorStream(true)
+                            .redirectOutput(log.toFile())
+                            .start(),
                     new Http(URI.create("http://" + address), Map.of("Content-Encoding", "snappy")));
             Runtime.getRuntime().addShutdownHook(new Thread(child::stop));
             while (!child.http.isOk(readyPath)) {
                 if (child.process.waitFor(Duration.ofMillis(200))) {
-                    throw new IOException("%s has exited: %s".formatted(command.apply(address).getFirst(), Files.readString(log)));
+                    throw new IOException(
+                            "%s has exited: %s".formatted(command.apply(address).getFirst(), Files.readString(log)));
                 }
             }
             return child;

@@ -1,5 +1,4 @@
 package io.o2lake.bench.store;
-import java.util.Optional;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -19,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
 
@@ -39,7 +39,7 @@ public final class O2Server implements AutoCloseable {
     private final Thread stopOnInterrupt = new Thread(this::stop);
     private final boolean keepData;
     private final Path folder;
-private final Path dataFolder;
+    private final Path dataFolder;
     private final int sqlPort;
     private final Http http;
     private final ProcessBuilder launcher;
@@ -48,7 +48,7 @@ private final Path dataFolder;
     private O2Server(Launch launch, Optional<Path> data) throws IOException {
         keepData = launch.keepData();
         folder = Files.createTempDirectory("o2-bench-");
-dataFolder = data.orElse(folder.resolve("data"));
+        dataFolder = data.orElse(folder.resolve("data"));
         List<String> command = new ArrayList<>(
                 List.of(launch.checkout().toAbsolutePath().resolve("o2").toString(), "start"));
         command.addAll(List.of("--data-dir", dataFolder().toString()));
@@ -81,11 +81,12 @@ dataFolder = data.orElse(folder.resolve("data"));
     }
 
     public static O2Server start(Launch launch) throws IOException, InterruptedException {
-        return start(launch, Optional.empty()); }
+        return start(launch, Optional.empty());
+    }
 
-/** A data folder that is given is the caller's to delete. */
-static O2Server start(Launch launch, Optional<Path> data) throws IOException, InterruptedException {
-O2Server server = new O2Server(launch, data);
+    /** A data folder that is given is the caller's to delete. */
+    static O2Server start(Launch launch, Optional<Path> data) throws IOException, InterruptedException {
+        O2Server server = new O2Server(launch, data);
         Runtime.getRuntime().addShutdownHook(server.stopOnInterrupt);
         try {
             server.awaitReady();

@@ -41,8 +41,9 @@ public record Principal(String name, Scope scope, Map<String, Grant> grants) {
 
     public boolean may(Right right, StreamName stream) {
         // To change the stream of all samples is to change every metric.
-Grant grant = grants.get(stream.org());
-return may(right, stream.org(), stream.name()) && (!stream.holdsSamples() || grant == null || grant.streams().coversAll());
+        Grant grant = grants.get(stream.org());
+        return may(right, stream.org(), stream.name())
+                && (!stream.holdsSamples() || grant == null || grant.streams().coversAll());
     }
 
     private boolean may(Right right, String org, String stream) {

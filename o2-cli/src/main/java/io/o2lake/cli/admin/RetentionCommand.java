@@ -1,5 +1,4 @@
 package io.o2lake.cli.admin;
-import io.o2lake.catalog.StreamType;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,6 +9,7 @@ import io.o2lake.catalog.LakeSettings;
 import io.o2lake.catalog.Removals;
 import io.o2lake.catalog.StreamRecord;
 import io.o2lake.catalog.StreamSchema;
+import io.o2lake.catalog.StreamType;
 import io.o2lake.cli.CommandException;
 import io.o2lake.format.record.StreamSettings;
 import io.o2lake.lake.Lake;
@@ -158,13 +158,19 @@ public final class RetentionCommand extends LakeCommand {
             StreamSettings settings =
                     days == null ? stream.settings() : stream.settings().withRetentionDays(days);
             if (stream.name().type() == StreamType.METRICS && !stream.name().holdsSamples()) {
-    // Its samples share the files of another stream, where the catalog does not count them apart.
-    if (days != null || settings.retentionDays() > 0) {
-        rows.add(List.of(stream.name().toString(), settings.retentionDays() == 0 ? "as _samples" : Integer.toString(settings.retentionDays()), "?", "?", "?", "?"));
-    }
-    continue;
-}
-int kept = settings.retentionDaysOr(lake.retentionDays());
+                // Its samples share the files of another stream, where the catalog does not count them apart.
+                if (days != null || settings.retentionDays() > 0) {
+                    rows.add(List.of(
+                            stream.name().toString(),
+                            settings.retentionDays() == 0 ? "as _samples" : Integer.toString(settings.retentionDays()),
+                            "?",
+                            "?",
+                            "?",
+                            "?"));
+                }
+                continue;
+            }
+            int kept = settings.retentionDaysOr(lake.retentionDays());
             FileList.Totals all = catalog.files().totals(stream.id(), Long.MAX_VALUE);
             FileList.Totals gone =
                     catalog.files().totals(stream.id(), Math.max(sizeCutoff, now - kept * Removals.DAY_MICROS));

@@ -1,5 +1,7 @@
 package io.o2lake.compactor.merge;
-import java.util.function.LongFunction;
+
+import static java.util.stream.Collectors.toSet;
+
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.FileKey;
 import io.o2lake.catalog.MetricRules;
@@ -10,7 +12,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import static java.util.stream.Collectors.toSet;
+import java.util.function.LongFunction;
 
 /**
  * What must go from one hour of an organization's samples by now.
@@ -44,7 +46,8 @@ public record HourRules(MetricRules rules, int defaultDays, Set<Integer> elapsed
     }
 
     boolean keeps(MetricId metric) {
-        return !rules.deleted().contains(metric.streamId()) && !elapsedDays.contains(rules.retentionDays(metric.table(), defaultDays));
+        return !rules.deleted().contains(metric.streamId())
+                && !elapsedDays.contains(rules.retentionDays(metric.table(), defaultDays));
     }
 
     HourRules withoutDownsampling() {

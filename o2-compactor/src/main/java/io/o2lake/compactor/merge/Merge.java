@@ -1,6 +1,4 @@
 package io.o2lake.compactor.merge;
-import io.o2lake.lake.publish.Upload;
-import java.util.function.BiFunction;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
@@ -23,6 +21,7 @@ import io.o2lake.lake.publish.FileOrigin;
 import io.o2lake.lake.publish.FileSummary;
 import io.o2lake.lake.publish.Input;
 import io.o2lake.lake.publish.NewFile;
+import io.o2lake.lake.publish.Upload;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
@@ -30,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -47,9 +47,11 @@ public final class Merge {
         LEASE_LOST
     }
 
-    private interface Layout { Outcome merge(StreamSchema stream, List<Input> inputs) throws IOException; }
+    private interface Layout {
+        Outcome merge(StreamSchema stream, List<Input> inputs) throws IOException;
+    }
 
-private record Piece(Input input, int rowGroup, int rowCount, long decodedBytes) {}
+    private record Piece(Input input, int rowGroup, int rowCount, long decodedBytes) {}
 
     private final Lake lake;
     private final MergeJob job;
@@ -63,22 +65,24 @@ private record Piece(Input input, int rowGroup, int rowCount, long decodedBytes)
 
     /** After an exception the swap may or may not have happened, and the job must be claimed anew to go on. */
     public Outcome run(List<FileList.Entry> entries) throws IOException {
-    return run(entries, this::mergeRows);
-}
+        return run(entries, this::mergeRows);
+    }
 
-/** The same for samples. */
-public Outcome run(SamplePlan plan) throws IOException {
-    return run(plan.inputs(), (stream, inputs) -> {
-        SampleMerge samples = new SampleMerge(inputs, plan.rules(), stopping);
-        if (samples.leavesNothing()) {
-            lake.catalog().removals().expire(stream.id(), inputs.stream().map(Input::file).toList());
-            return Outcome.INPUTS_CHANGED;
-        }
-        return replace(stream, inputs, samples::upload);
-    });
-}
+    /** The same for samples. */
+    public Outcome run(SamplePlan plan) throws IOException {
+        return run(plan.inputs(), (stream, inputs) -> {
+            SampleMerge samples = new SampleMerge(inputs, plan.rules(), stopping);
+            if (samples.leavesNothing()) {
+                lake.catalog()
+                        .removals()
+                        .expire(stream.id(), inputs.stream().map(Input::file).toList());
+                return Outcome.INPUTS_CHANGED;
+            }
+            return replace(stream, inputs, samples::upload);
+        });
+    }
 
-private Outcome run(List<FileList.Entry> entries, Layout layout) throws IOException {
+    private Outcome run(List<FileList.Entry> entries, Layout layout) throws IOException {
         if (!lake.store()
                 .hasRoomFor(entries.stream()
                         .mapToLong(entry -> entry.file().storedBytes())
@@ -86,9 +90,11 @@ private Outcome run(List<FileList.Entry> entries, Layout layout) throws IOExcept
             throw new IOException("%s has no room for a merge".formatted(lake.store()));
         }
         try (Closer closer = Closer.create()) {
-            return layout.merge(lake.catalog().streams().find(job.streamId()).orElseThrow().schema(), entries.stream()
-                    .map(entry -> closer.register(new Input(lake, job.streamId(), entry)))
-                    .toList());
+            return layout.merge(
+                    lake.catalog().streams().find(job.streamId()).orElseThrow().schema(),
+                    entries.stream()
+                            .map(entry -> closer.register(new Input(lake, job.streamId(), entry)))
+                            .toList());
         } catch (DamagedInputException e) {
             log.error("Merges will leave out a damaged file: %s", e.getMessage());
             return Outcome.INPUTS_CHANGED;
@@ -96,20 +102,25 @@ private Outcome run(List<FileList.Entry> entries, Layout layout) throws IOExcept
     }
 
     private Outcome mergeRows(StreamSchema stream, List<Input> inputs) throws IOException {
-    Map<String, ColumnType> columns = columns(stream, inputs);
-    FileSummary summary = inputs.stream().map(Input::file).map(FileSummary::of).reduce(FileSummary::plus).orElseThrow();
-    return replace(stream, inputs, (key, origin) -> {
-        NewFile output = new NewFile(key, columns, summary, origin);
-        return output.upload(writer -> {
-            for (List<Piece> rowGroup : rowGroups(inputs)) {
-                write(rowGroup, output, writer);
-            }
+        Map<String, ColumnType> columns = columns(stream, inputs);
+        FileSummary summary = inputs.stream()
+                .map(Input::file)
+                .map(FileSummary::of)
+                .reduce(FileSummary::plus)
+                .orElseThrow();
+        return replace(stream, inputs, (key, origin) -> {
+            NewFile output = new NewFile(key, columns, summary, origin);
+            return output.upload(writer -> {
+                for (List<Piece> rowGroup : rowGroups(inputs)) {
+                    write(rowGroup, output, writer);
+                }
+            });
         });
-    });
-}
+    }
 
-private Outcome replace(StreamSchema stream, List<Input> inputs, BiFunction<FileKey, FileOrigin, Upload> upload) throws IOException {
-    List<LakeFile> files = inputs.stream().map(Input::file).toList();
+    private Outcome replace(StreamSchema stream, List<Input> inputs, BiFunction<FileKey, FileOrigin, Upload> upload)
+            throws IOException {
+        List<LakeFile> files = inputs.stream().map(Input::file).toList();
         List<FileOrigin.Flush> flushes = new ArrayList<>();
         for (Input input : inputs) {
             flushes.addAll(FileOrigin.of(input.footer()).flushes());
@@ -122,10 +133,14 @@ private Outcome replace(StreamSchema stream, List<Input> inputs, BiFunction<File
         if (ordinal.isEmpty()) {
             return refusal(files);
         }
-        FileOrigin origin = FileOrigin.merged(stream, ordinal.getAsLong(), flushes, files.stream().map(file -> file.key().file()).toList());
-LakeFile written;
-try {
-written = upload.apply(key, origin).writeAfter(List.of(), lake.store());
+        FileOrigin origin = FileOrigin.merged(
+                stream,
+                ordinal.getAsLong(),
+                flushes,
+                files.stream().map(file -> file.key().file()).toList());
+        LakeFile written;
+        try {
+            written = upload.apply(key, origin).writeAfter(List.of(), lake.store());
             NewFile.sync(lake.store(), List.of(written));
         } catch (IOException e) {
             // On a full disk, what was written must not wait for the upload timeout.

@@ -1,4 +1,5 @@
 package io.o2lake.compactor.merge;
+
 import io.o2lake.catalog.FileKey;
 import io.o2lake.format.parquet.RunCursor;
 import io.o2lake.format.parquet.SampleFile;
@@ -20,7 +21,6 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import static java.util.Comparator.comparing;
 
 /**
  * Merges the runs of some files, a series at a time. On the way it drops repeated samples and the metrics that are
@@ -70,9 +70,15 @@ final class SampleMerge {
         return NewSampleFile.upload(
                 key,
                 origin,
-                (double) inputs.stream().mapToLong(input -> input.file().originalBytes()).sum()
-                        / (double) inputs.stream().mapToLong(input -> input.file().records()).sum(),
-                rules.downsampling().map(interval -> Map.of(DOWNSAMPLED, Long.toString(interval.toMillis()))).orElse(Map.of()),
+                (double) inputs.stream()
+                                .mapToLong(input -> input.file().originalBytes())
+                                .sum()
+                        / (double) inputs.stream()
+                                .mapToLong(input -> input.file().records())
+                                .sum(),
+                rules.downsampling()
+                        .map(interval -> Map.of(DOWNSAMPLED, Long.toString(interval.toMillis())))
+                        .orElse(Map.of()),
                 this::writeTo);
     }
 

@@ -19,7 +19,7 @@ public final class StreamBuffer {
     private final Deque<Held> batches = new ArrayDeque<>();
     private long publishedThrough;
     private long rowCount;
-private long rowGroupRows;
+    private long rowGroupRows;
     private long decodedBytes;
 
     StreamBuffer(long streamId, LongConsumer onSizeChange) {
@@ -46,7 +46,7 @@ private long rowGroupRows;
 
     private void account(FreshBatch batch, int sign) {
         rowCount += (long) sign * batch.rowCount();
-rowGroupRows += (long) sign * batch.rowGroupRows();
+        rowGroupRows += (long) sign * batch.rowGroupRows();
         decodedBytes += sign * batch.decodedBytes();
         onSizeChange.accept((long) sign * batch.arrow().length);
     }

@@ -32,8 +32,8 @@ public final class IngestRoutes {
         Otlp.register(receiver);
         Firehose.register(receiver);
         PubSub.register(receiver);
-RemoteWrite.register(receiver);
-MetricsJson.register(receiver);
+        RemoteWrite.register(receiver);
+        MetricsJson.register(receiver);
     }
 
     private record Json(StreamName stream) implements Exchange {

@@ -1,9 +1,4 @@
 package io.o2lake.ingester.protocol;
-import io.o2lake.catalog.MetricTables;
-import io.o2lake.format.record.OtlpMetrics;
-import io.o2lake.http.Caller;
-import io.o2lake.format.record.OtlpSpans;
-import io.o2lake.catalog.StreamType;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,14 +10,18 @@ import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.common.MediaType;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.airlift.slice.Slice;
+import io.o2lake.catalog.MetricTables;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamType;
 import io.o2lake.catalog.access.Right;
 import io.o2lake.format.record.Destinations;
 import io.o2lake.format.record.MessageReader;
 import io.o2lake.format.record.OtlpLogs;
+import io.o2lake.format.record.OtlpMetrics;
+import io.o2lake.format.record.OtlpSpans;
 import io.o2lake.http.ApiException;
 import io.o2lake.http.Body;
+import io.o2lake.http.Caller;
 import io.o2lake.http.Grpc;
 import io.o2lake.http.Guard;
 import io.o2lake.http.Replies;
@@ -56,10 +55,14 @@ final class Otlp {
         new Otlp(StreamType.LOGS, OtlpLogs::read, "rejectedLogRecords")
                 .register(receiver, "/api/{org}/v1/logs", "/opentelemetry.proto.collector.logs.v1.LogsService/Export");
         Otlp traces = new Otlp(StreamType.TRACES, OtlpSpans::read, "rejectedSpans");
-        traces.register(receiver, "/api/{org}/v1/traces", "/opentelemetry.proto.collector.trace.v1.TraceService/Export");
+        traces.register(
+                receiver, "/api/{org}/v1/traces", "/opentelemetry.proto.collector.trace.v1.TraceService/Export");
         traces.registerHttp(receiver, "/api/{org}/traces");
-new Otlp(StreamType.METRICS, (in, _, destinations) -> OtlpMetrics.read(in, destinations), "rejectedDataPoints")
-.register(receiver, "/api/{org}/v1/metrics", "/opentelemetry.proto.collector.metrics.v1.MetricsService/Export");
+        new Otlp(StreamType.METRICS, (in, _, destinations) -> OtlpMetrics.read(in, destinations), "rejectedDataPoints")
+                .register(
+                        receiver,
+                        "/api/{org}/v1/metrics",
+                        "/opentelemetry.proto.collector.metrics.v1.MetricsService/Export");
     }
 
     private void registerHttp(Receiver receiver, String httpPath) {
@@ -69,7 +72,7 @@ new Otlp(StreamType.METRICS, (in, _, destinations) -> OtlpMetrics.read(in, desti
                 "otlp-http",
                 OVER_HTTP,
                 (context, _) -> new OverHttp(context, MessageForm.of(context), stream(context)));
-        }
+    }
 
     private void register(Receiver receiver, String httpPath, String grpcPath) {
         registerHttp(receiver, httpPath);
@@ -80,11 +83,13 @@ new Otlp(StreamType.METRICS, (in, _, destinations) -> OtlpMetrics.read(in, desti
     }
 
     /** Rights to metrics go by each one's name. */
-private StreamName stream(ServiceRequestContext context) {
-    return type == StreamType.METRICS ? MetricTables.samples(Caller.of(context).organization()) : Receiver.onlyStream(context);
-}
+    private StreamName stream(ServiceRequestContext context) {
+        return type == StreamType.METRICS
+                ? MetricTables.samples(Caller.of(context).organization())
+                : Receiver.onlyStream(context);
+    }
 
-/** The bytes are the same for every signal. */
+    /** The bytes are the same for every signal. */
     private static Message response(Outcome outcome) {
         return outcome.isWhole()
                 ? ExportLogsServiceResponse.getDefaultInstance()

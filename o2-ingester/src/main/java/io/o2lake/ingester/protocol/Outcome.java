@@ -1,5 +1,4 @@
 package io.o2lake.ingester.protocol;
-import java.util.function.Consumer;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -13,6 +12,7 @@ import io.o2lake.http.Caller;
 import io.o2lake.http.Replies;
 import io.o2lake.ingester.Intake;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** What became of a request's records, in the words that all protocols use. */
 record Outcome(Caller caller, Intake.Result result) {
@@ -67,11 +67,11 @@ record Outcome(Caller caller, Intake.Result result) {
 
     /** The reply of {@code _json}. */
     HttpResponse toJsonReply(StreamName stream) {
-return toJsonReply(entries -> addTo(entries.addObject().put("name", stream.name())));
-}
+        return toJsonReply(entries -> addTo(entries.addObject().put("name", stream.name())));
+    }
 
-/** The same for several streams. */
-HttpResponse toJsonReply(Consumer<ArrayNode> entries) {
+    /** The same for several streams. */
+    HttpResponse toJsonReply(Consumer<ArrayNode> entries) {
         Optional<ApiException> failure = failure();
         HttpStatus status = failure.map(ApiException::status).orElse(HttpStatus.OK);
         ObjectNode body = Replies.body(status);

@@ -1,11 +1,14 @@
 package io.o2lake.ingester.protocol;
+
 import com.google.common.collect.Iterables;
 import com.linecorp.armeria.common.HttpData;
 import com.linecorp.armeria.common.HttpHeaderNames;
 import com.linecorp.armeria.common.HttpMethod;
+import com.linecorp.armeria.common.HttpResponse;
 import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.common.MediaType;
 import com.linecorp.armeria.common.ResponseHeaders;
+import com.linecorp.armeria.common.ResponseHeadersBuilder;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.airlift.slice.Slice;
 import io.o2lake.catalog.StreamType;
@@ -15,10 +18,8 @@ import io.o2lake.format.record.RemoteWriteSamples;
 import io.o2lake.http.ApiException;
 import io.o2lake.http.Body;
 import io.o2lake.http.Guard;
-import com.linecorp.armeria.common.HttpResponse;
 import java.util.List;
 import java.util.Optional;
-import com.linecorp.armeria.common.ResponseHeadersBuilder;
 
 /** Prometheus's remote write, 1.0 and 2.0. */
 final class RemoteWrite implements Exchange {
@@ -31,12 +32,15 @@ final class RemoteWrite implements Exchange {
 
     private RemoteWrite(ServiceRequestContext context) {
         MediaType type = context.request().contentType();
-        String message = type == null ? VERSION_1 : Iterables.getFirst(type.parameters().getOrDefault("proto", List.of()), VERSION_1);
+        String message = type == null
+                ? VERSION_1
+                : Iterables.getFirst(type.parameters().getOrDefault("proto", List.of()), VERSION_1);
         if ((type != null && !MessageForm.find(context).equals(Optional.of(MessageForm.PROTOBUF)))
                 || !List.of(VERSION_1, VERSION_2).contains(message)) {
             throw new ApiException(
                     HttpStatus.UNSUPPORTED_MEDIA_TYPE,
-                    "The Content-Type must be application/x-protobuf, with proto=%s or proto=%s".formatted(VERSION_1, VERSION_2));
+                    "The Content-Type must be application/x-protobuf, with proto=%s or proto=%s"
+                            .formatted(VERSION_1, VERSION_2));
         }
         version2 = message.equals(VERSION_2);
     }
@@ -58,7 +62,8 @@ final class RemoteWrite implements Exchange {
     /** Snappy is the rule, so some senders do not say it. */
     @Override
     public Slice unpack(Body received, String contentEncoding) {
-        return received.decode(contentEncoding.isBlank() ? "snappy" : contentEncoding).slice();
+        return received.decode(contentEncoding.isBlank() ? "snappy" : contentEncoding)
+                .slice();
     }
 
     @Override
@@ -71,7 +76,9 @@ final class RemoteWrite implements Exchange {
     public HttpResponse reply(Outcome outcome) {
         Optional<ApiException> failure = outcome.failure();
         ResponseHeadersBuilder headers = ResponseHeaders.builder(
-                        outcome.isWhole() ? HttpStatus.OK : failure.map(ApiException::status).orElse(HttpStatus.BAD_REQUEST))
+                        outcome.isWhole()
+                                ? HttpStatus.OK
+                                : failure.map(ApiException::status).orElse(HttpStatus.BAD_REQUEST))
                 .addInt(WRITTEN.formatted("samples"), written.samples())
                 .addInt(WRITTEN.formatted("histograms"), written.histograms())
                 .addInt(WRITTEN.formatted("exemplars"), written.exemplars());

@@ -1,15 +1,12 @@
 package io.o2lake.ingester.publish;
-import io.airlift.slice.Slice;
-import io.o2lake.catalog.Catalog;
-import io.o2lake.format.samples.MetricId;
-import io.o2lake.lake.recovery.MetricNames;
-import java.util.Set;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.airlift.log.Logger;
+import io.airlift.slice.Slice;
+import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.Lease;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamRecord;
@@ -19,12 +16,14 @@ import io.o2lake.catalog.Wals;
 import io.o2lake.catalog.Watermark;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.record.StreamSettings;
+import io.o2lake.format.samples.MetricId;
 import io.o2lake.ingester.memtable.Memtable;
 import io.o2lake.ingester.memtable.StreamBuffer;
 import io.o2lake.ingester.wal.WalEntry;
 import io.o2lake.ingester.wal.WalReader;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshBatch;
+import io.o2lake.lake.recovery.MetricNames;
 import io.o2lake.lake.recovery.Recovery;
 import io.o2lake.lake.store.Durability;
 import java.io.IOException;
@@ -33,13 +32,14 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Publishes what a WAL of an earlier start still holds, in bounded memory, and removes it. */
 final class WalDrainer {
     private static final Logger log = Logger.get(WalDrainer.class);
 
     private final Catalog catalog;
-private final Streams streams;
+    private final Streams streams;
     private final Wals wals;
     private final Lease lease;
     private final WalPublisher publisher;
@@ -47,11 +47,11 @@ private final Streams streams;
     private final Memtable memtable = new Memtable(_ -> {});
     private final Map<Long, StreamSchema> schemas = new HashMap<>();
     private final Map<MetricId, Set<Slice>> metrics = new HashMap<>();
-private long rowCount;
+    private long rowCount;
 
     WalDrainer(Lake lake, Lease lease, long stepBytes, long maxBytes) {
         this.catalog = lake.catalog();
-this.streams = lake.catalog().streams();
+        this.streams = lake.catalog().streams();
         this.wals = lake.catalog().wals();
         this.lease = lease;
         this.publisher = new WalPublisher(lake, lease, stepBytes);
@@ -142,10 +142,10 @@ this.streams = lake.catalog().streams();
 
     /** Nor may it know the batch's columns, or have reached its schema version. */
     private FreshBatch underCurrentSchema(FreshBatch batch, StreamSchema known) throws IOException {
-if (batch.holdsSamples()) {
-    MetricNames.restore(catalog, known.name().org(), batch, metrics);
-    return batch;
-}
+        if (batch.holdsSamples()) {
+            MetricNames.restore(catalog, known.name().org(), batch, metrics);
+            return batch;
+        }
         Map<String, ColumnType> columns = batch.decode().schemaColumns();
         int version = Math.min(batch.schemaVersion(), known.version());
         if (!known.holds(columns)) {

@@ -1,10 +1,11 @@
 package io.o2lake.ingester.samples;
+
 import io.o2lake.catalog.MetricRules;
 import io.o2lake.format.samples.MetricId;
-import java.util.function.BooleanSupplier;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import it.unimi.dsi.fastutil.longs.LongSets;
-import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import java.util.function.BooleanSupplier;
 
 /** What an ingester remembers of one metric. Safe for many threads. */
 final class KnownMetric {
@@ -29,7 +30,8 @@ final class KnownMetric {
     /** Whether the series is active now. A new one needs a place. */
     synchronized boolean admit(long series, BooleanSupplier takePlace) {
         return current.contains(series)
-                || (((earlier.contains(series) && earlier.remove(series)) || takePlace.getAsBoolean()) && current.add(series));
+                || (((earlier.contains(series) && earlier.remove(series)) || takePlace.getAsBoolean())
+                        && current.add(series));
     }
 
     synchronized int activeSeries() {

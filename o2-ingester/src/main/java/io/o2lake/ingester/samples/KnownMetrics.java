@@ -1,5 +1,7 @@
 package io.o2lake.ingester.samples;
-import java.time.Clock;
+
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -12,6 +14,7 @@ import io.o2lake.catalog.StreamSchema;
 import io.o2lake.catalog.StreamType;
 import io.o2lake.format.record.BadRecordException;
 import io.o2lake.ingester.IngesterConfig;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -22,7 +25,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** What an ingester remembers of one organization's metrics, so that most requests need not ask the catalog. Safe for many threads. */
 public final class KnownMetrics {
@@ -37,7 +39,7 @@ public final class KnownMetrics {
     private final Catalog catalog;
     private final String org;
     private final Clock clock;
-private final int maxSeries;
+    private final int maxSeries;
     private final Duration replicaTimeout;
     private final Map<Slice, KnownMetric> metrics = new ConcurrentHashMap<>();
     private final AtomicInteger activeSeries = new AtomicInteger();
@@ -49,9 +51,9 @@ private final int maxSeries;
     private Instant periodStart;
 
     public KnownMetrics(Catalog catalog, String org, IngesterConfig config, Clock clock) {
-this.clock = clock;
-this.periodStart = clock.instant();
-this.tableCount = catalog.metrics().count(org);
+        this.clock = clock;
+        this.periodStart = clock.instant();
+        this.tableCount = catalog.metrics().count(org);
         this.catalog = catalog;
         this.org = org;
         this.maxSeries = config.getMaxActiveSeries();
@@ -68,13 +70,15 @@ this.tableCount = catalog.metrics().count(org);
 
     /** Forgets the series that have had no samples for a period. */
     public synchronized void expire() {
-Instant now = clock.instant();
-if (!now.isBefore(periodStart.plus(PERIOD))) {
+        Instant now = clock.instant();
+        if (!now.isBefore(periodStart.plus(PERIOD))) {
             tableCount = catalog.metrics().count(org);
             periodStart = now;
             metrics.values().forEach(KnownMetric::startPeriod);
             metrics.values().removeIf(metric -> metric.activeSeries() == 0);
-            activeSeries.set(metrics.values().stream().mapToInt(KnownMetric::activeSeries).sum());
+            activeSeries.set(metrics.values().stream()
+                    .mapToInt(KnownMetric::activeSeries)
+                    .sum());
             described.clear();
         }
     }
@@ -93,7 +97,9 @@ if (!now.isBefore(periodStart.plus(PERIOD))) {
         KnownMetric metric = new KnownMetric(name.toStringUtf8());
         if (metrics.size() >= 2 * MetricTables.MAX_TABLES
                 || (tableCount + alsoNew >= MetricTables.MAX_TABLES
-                        && catalog.streams().find(new StreamName(org, StreamType.METRICS, metric.table)).isEmpty())) {
+                        && catalog.streams()
+                                .find(new StreamName(org, StreamType.METRICS, metric.table))
+                                .isEmpty())) {
             throw new BadRecordException("%s is a new metric, and organization %s has reached the limit of %s names"
                     .formatted(metric.name, org, MetricTables.MAX_TABLES));
         }
@@ -129,7 +135,9 @@ if (!now.isBefore(periodStart.plus(PERIOD))) {
         Replica key = new Replica(cluster, replica);
         Boolean known = elected.getIfPresent(key);
         if (known == null) {
-            known = catalog.metrics().elect(org, cluster, replica, replicaTimeout).equals(replica);
+            known = catalog.metrics()
+                    .elect(org, cluster, replica, replicaTimeout)
+                    .equals(replica);
             elected.put(key, known);
         }
         return known;

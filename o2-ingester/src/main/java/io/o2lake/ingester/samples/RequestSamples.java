@@ -1,4 +1,8 @@
 package io.o2lake.ingester.samples;
+
+import static io.airlift.slice.Slices.utf8Slice;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
@@ -13,6 +17,8 @@ import io.o2lake.format.samples.MetricId;
 import io.o2lake.format.samples.SampleBatch;
 import io.o2lake.format.samples.SampleKind;
 import io.o2lake.format.samples.SampleSink;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,10 +30,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import static io.airlift.slice.Slices.utf8Slice;
-import static java.util.Objects.requireNonNull;
-import it.unimi.dsi.fastutil.longs.LongSet;
-import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 
 /** One request's samples, on their way into batches. For one thread at a time. */
 public final class RequestSamples implements SampleSink {
@@ -106,7 +108,8 @@ public final class RequestSamples implements SampleSink {
             sent.put(REPLICA, Slices.EMPTY_SLICE);
         }
         json = sent.toJson();
-        passedOver = cluster.length() > 0 && !target.known().isElected(text(cluster, MAX_NAME_BYTES), text(replica, MAX_NAME_BYTES));
+        passedOver = cluster.length() > 0
+                && !target.known().isElected(text(cluster, MAX_NAME_BYTES), text(replica, MAX_NAME_BYTES));
         labels = sent;
         seriesInBatch = false;
     }
@@ -121,7 +124,9 @@ public final class RequestSamples implements SampleSink {
         KnownMetric metric = target.known().find(name);
         metric = metric == null ? target.known().add(name, newNames++) : metric;
         Named named = new Named(
-                metric, rules.get().retentionDays(metric.table, target.defaultRetentionDays()), metric.streamId(rules.get()));
+                metric,
+                rules.get().retentionDays(metric.table, target.defaultRetentionDays()),
+                metric.streamId(rules.get()));
         names.put(name, named);
         return named;
     }
@@ -154,7 +159,8 @@ public final class RequestSamples implements SampleSink {
 
     private void checkTime(Named named, long timeMillis) throws BadRecordException {
         if (timeMillis > arrivalMillis + DAY_MILLIS) {
-            throw new BadRecordException("its time, %s, is more than a day ahead".formatted(Instant.ofEpochMilli(timeMillis)));
+            throw new BadRecordException(
+                    "its time, %s, is more than a day ahead".formatted(Instant.ofEpochMilli(timeMillis)));
         }
         if (timeMillis <= arrivalMillis - named.retentionDays * DAY_MILLIS) {
             throw new BadRecordException("its time, %s, is older than the %s days for which %s is kept"
@@ -196,7 +202,11 @@ public final class RequestSamples implements SampleSink {
         if (!target.known().isDescribed(hash) && families.size() < MAX_FAMILIES) {
             families.computeIfAbsent(
                     hash,
-                    _ -> new MetricTables.Family(text(family, MAX_NAME_BYTES), type, text(help, MAX_HELP_BYTES), text(unit, MAX_NAME_BYTES)));
+                    _ -> new MetricTables.Family(
+                            text(family, MAX_NAME_BYTES),
+                            type,
+                            text(help, MAX_HELP_BYTES),
+                            text(unit, MAX_NAME_BYTES)));
         }
     }
 
@@ -216,7 +226,8 @@ public final class RequestSamples implements SampleSink {
     }
 
     private void finishBatch() {
-        List<Named> changed = inBatch.stream().filter(named -> named.needsCatalog).toList();
+        List<Named> changed =
+                inBatch.stream().filter(named -> named.needsCatalog).toList();
         if (!changed.isEmpty()) {
             Map<String, Set<String>> labelsByTable = new HashMap<>();
             changed.forEach(named -> labelsByTable

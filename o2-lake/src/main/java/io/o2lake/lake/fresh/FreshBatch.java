@@ -1,9 +1,9 @@
 package io.o2lake.lake.fresh;
-import io.o2lake.format.samples.SampleBatch;
-import java.io.IOException;
 
 import io.airlift.slice.SliceOutput;
 import io.o2lake.format.arrow.ArrowBatch;
+import io.o2lake.format.samples.SampleBatch;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /**
@@ -27,14 +27,20 @@ public record FreshBatch(long firstSequence, int rowCount, int schemaVersion, lo
     }
 
     /** A batch of metrics has a {@link SampleBatch} in place of the Arrow stream. */
-public boolean holdsSamples() { return SampleBatch.isOne(arrow); }
+    public boolean holdsSamples() {
+        return SampleBatch.isOne(arrow);
+    }
 
-public SampleBatch samples() throws IOException { return new SampleBatch(arrow); }
+    public SampleBatch samples() throws IOException {
+        return new SampleBatch(arrow);
+    }
 
-/** How many rows it adds to a flush's one row group. Samples fill as many as they need. */
-public int rowGroupRows() { return holdsSamples() ? 0 : rowCount; }
+    /** How many rows it adds to a flush's one row group. Samples fill as many as they need. */
+    public int rowGroupRows() {
+        return holdsSamples() ? 0 : rowCount;
+    }
 
-/** All but the Arrow stream, which follows it in a WAL frame and on the wire. */
+    /** All but the Arrow stream, which follows it in a WAL frame and on the wire. */
     public SliceOutput appendHeader(SliceOutput out) {
         return out.appendLong(firstSequence)
                 .appendInt(rowCount)

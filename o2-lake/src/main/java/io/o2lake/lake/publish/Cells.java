@@ -1,7 +1,7 @@
 package io.o2lake.lake.publish;
-import io.o2lake.catalog.StreamSchema;
 
 import io.o2lake.catalog.FileKey;
+import io.o2lake.catalog.StreamSchema;
 import io.o2lake.format.arrow.ArrowBatch;
 import io.o2lake.format.column.Blocks;
 import io.o2lake.format.column.Casts;
@@ -23,8 +23,6 @@ final class Cells implements FlushFiles {
     /** Past this, rows of further partitions share their hour's unpartitioned file, which no query skips. */
     static final int MAX_PARTITIONED = 256;
 
-    
-
     private record Place(long hour, String partition) {}
 
     private final List<PartitionKey> keys;
@@ -34,11 +32,13 @@ final class Cells implements FlushFiles {
         this.keys = keys;
     }
 
-    @Override public boolean isFull() {
+    @Override
+    public boolean isFull() {
         return cells.size() >= ENOUGH;
     }
 
-    @Override public void add(FreshBatch fresh) {
+    @Override
+    public void add(FreshBatch fresh) {
         ArrowBatch batch = fresh.decode();
         Block times = batch.column(OwnColumns.TIMESTAMP);
         String[] partitions = partitions(batch);
@@ -85,15 +85,19 @@ final class Cells implements FlushFiles {
     }
 
     @Override
-public List<Planned> plan(StreamSchema stream) {
-    return inOrder().stream().map(cell -> {
-        FileKey key = cell.newKey(stream.name());
-        return new Planned(key, origin -> new NewFile(key, cell.columns(stream), cell.summary(), origin)
-                .upload(writer -> writer.writeRowGroup(cell.rowCount(), cell)));
-    }).toList();
-}
+    public List<Planned> plan(StreamSchema stream) {
+        return inOrder().stream()
+                .map(cell -> {
+                    FileKey key = cell.newKey(stream.name());
+                    return new Planned(
+                            key,
+                            origin -> new NewFile(key, cell.columns(stream), cell.summary(), origin)
+                                    .upload(writer -> writer.writeRowGroup(cell.rowCount(), cell)));
+                })
+                .toList();
+    }
 
-/** The cell with the newest row comes last. */
+    /** The cell with the newest row comes last. */
     List<Cell> inOrder() {
         return cells.values().stream()
                 .sorted(Comparator.comparingLong(cell -> cell.summary().maxMicros()))

@@ -1,4 +1,5 @@
 package io.o2lake.lake.publish;
+
 import io.o2lake.catalog.FileKey;
 import io.o2lake.catalog.StreamSchema;
 import io.o2lake.lake.fresh.FreshBatch;
@@ -15,7 +16,9 @@ interface FlushFiles {
     record Planned(FileKey key, Function<FileOrigin, Upload> upload) {}
 
     static FlushFiles of(StreamSchema stream) {
-        return stream.name().holdsSamples() ? new SampleHours() : new Cells(stream.settings().partitionKeys());
+        return stream.name().holdsSamples()
+                ? new SampleHours()
+                : new Cells(stream.settings().partitionKeys());
     }
 
     boolean isFull();

@@ -117,9 +117,11 @@ public final class Input implements Closeable {
     }
 
     /** Its reads go through {@link #reading}. */
-public RangeReader data() { return data; }
+    public RangeReader data() {
+        return data;
+    }
 
-public <T> T reading(Read<T> read) throws IOException {
+    public <T> T reading(Read<T> read) throws IOException {
         try {
             return read.run();
         } catch (IOException e) {

@@ -89,7 +89,8 @@ public final class InsertWriter {
         List<LakeFile> written = new ArrayList<>();
         for (Cell cell : held) {
             written.add(new NewFile(keys.get(written.size()), cell.columns(stream), cell.summary(), origin)
-                    .upload(writer -> writer.writeRowGroup(cell.rowCount(), cell)).writeAhead(lake.store()));
+                    .upload(writer -> writer.writeRowGroup(cell.rowCount(), cell))
+                    .writeAhead(lake.store()));
         }
         NewFile.sync(lake.store(), written);
         files.addAll(written);

@@ -8,12 +8,9 @@ import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.parquet.DataFile;
 import io.o2lake.format.parquet.DataFileWriter;
 import io.o2lake.lake.store.ObjectStore;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A staged file and its sidecar, to be written by a flush or a merge. */
 public record NewFile(FileKey key, Map<String, ColumnType> columns, FileSummary summary, FileOrigin origin) {
@@ -26,14 +23,13 @@ public record NewFile(FileKey key, Map<String, ColumnType> columns, FileSummary 
     }
 
     /** The file is durable only after {@link #sync}. */
-public LakeFile write(ObjectStore store, Content content) throws IOException {
-    return upload(content).writeAfter(List.of(), store);
-}
+    public LakeFile write(ObjectStore store, Content content) throws IOException {
+        return upload(content).writeAfter(List.of(), store);
+    }
 
-public Upload upload(Content content) {
-    return new Upload(key, (data, store) -> encode(data, store, content));
-}
-
+    public Upload upload(Content content) {
+        return new Upload(key, (data, store) -> encode(data, store, content));
+    }
 
     private LakeFile encode(CountingOutputStream data, ObjectStore store, Content content) throws IOException {
         try (CountingOutputStream sidecar = new CountingOutputStream(Upload.create(store, key.sidecarKey()));
@@ -48,11 +44,7 @@ public Upload upload(Content content) {
         }
     }
 
-    
-
     public static void sync(ObjectStore store, List<LakeFile> files) throws IOException {
         Upload.sync(store, files);
     }
-
-    
 }

@@ -1,4 +1,5 @@
 package io.o2lake.lake.publish;
+
 import com.google.common.collect.ImmutableMap;
 import io.o2lake.catalog.FileKey;
 import io.o2lake.format.parquet.DataFile;
@@ -19,7 +20,11 @@ public final class NewSampleFile {
     private NewSampleFile() {}
 
     public static Upload upload(
-            FileKey key, FileOrigin origin, double originalBytesASample, Map<String, String> footerEntries, Content content) {
+            FileKey key,
+            FileOrigin origin,
+            double originalBytesASample,
+            Map<String, String> footerEntries,
+            Content content) {
         return new Upload(key, (data, _) -> {
             try (SampleFileWriter writer = new SampleFileWriter(data, COMPRESSION_LEVEL)) {
                 content.writeTo(writer);

@@ -51,7 +51,7 @@ public final class Publisher {
         WalRange range = new WalRange(lease.walId(), watermark, through);
 
         List<FlushFiles.Planned> ordered = cells.plan(stream);
-List<FileKey> keys = ordered.stream().map(FlushFiles.Planned::key).toList();
+        List<FileKey> keys = ordered.stream().map(FlushFiles.Planned::key).toList();
         long ordinal = publications.stage(streamId, lease, range, keys).orElseThrow(() -> refused(stream, lease));
         FileOrigin.Flush flush = new FileOrigin.Flush(ordinal, lease.walId(), watermark, through);
         List<LakeFile> files = new ArrayList<>();

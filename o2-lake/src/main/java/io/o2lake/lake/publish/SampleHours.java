@@ -1,4 +1,5 @@
 package io.o2lake.lake.publish;
+
 import io.o2lake.catalog.FileKey;
 import io.o2lake.catalog.StreamSchema;
 import io.o2lake.format.samples.SampleBatch;
@@ -46,7 +47,9 @@ final class SampleHours implements FlushFiles {
         hours.forEach((hour, table) -> {
             FileKey key = FileKey.create(stream.name(), hour * FileKey.HOUR_MICROS, "");
             files.add(new Planned(
-                    key, origin -> NewSampleFile.upload(key, origin, (double) originalBytes / (double) samples, Map.of(), table::writeTo)));
+                    key,
+                    origin -> NewSampleFile.upload(
+                            key, origin, (double) originalBytes / (double) samples, Map.of(), table::writeTo)));
         });
         return files;
     }

@@ -1,4 +1,5 @@
 package io.o2lake.lake.publish;
+
 import com.google.common.io.CountingOutputStream;
 import io.o2lake.catalog.FileKey;
 import io.o2lake.catalog.LakeFile;
@@ -26,7 +27,8 @@ public record Upload(FileKey key, Encoder encoder) {
      * durable only after {@link #sync}.
      */
     public LakeFile writeAfter(List<LakeFile> earlier, ObjectStore store) throws IOException {
-        return write(store, () -> store.sync(objects(Stream.concat(earlier.stream().map(LakeFile::key), Stream.of(key)))));
+        return write(
+                store, () -> store.sync(objects(Stream.concat(earlier.stream().map(LakeFile::key), Stream.of(key)))));
     }
 
     /** For a file that counts only with a later one, which is written {@linkplain #writeAfter after} it. */
@@ -53,7 +55,9 @@ public record Upload(FileKey key, Encoder encoder) {
     }
 
     private static List<String> objects(Stream<FileKey> files) {
-        return files.flatMap(file -> file.stream().holdsSamples() ? Stream.of(file.dataKey()) : Stream.of(file.dataKey(), file.sidecarKey()))
+        return files.flatMap(file -> file.stream().holdsSamples()
+                        ? Stream.of(file.dataKey())
+                        : Stream.of(file.dataKey(), file.sidecarKey()))
                 .toList();
     }
 }

@@ -1,7 +1,4 @@
 package io.o2lake.lake.recovery;
-import io.o2lake.format.parquet.RunCursor;
-import io.o2lake.format.parquet.SampleFile;
-import io.o2lake.format.samples.SampleList;
 
 import io.o2lake.catalog.FileHealth;
 import io.o2lake.catalog.FileKey;
@@ -12,6 +9,9 @@ import io.o2lake.format.BufferedRanges;
 import io.o2lake.format.RangeReader;
 import io.o2lake.format.UnreadableDataException;
 import io.o2lake.format.parquet.DataFile;
+import io.o2lake.format.parquet.RunCursor;
+import io.o2lake.format.parquet.SampleFile;
+import io.o2lake.format.samples.SampleList;
 import io.o2lake.format.sidecar.Sidecar;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.publish.FileOrigin;
@@ -81,8 +81,10 @@ public final class Check {
             if (readAll && entry.health() == FileHealth.BAD_DATA) {
                 lake.catalog().files().report(streamId, file, FileHealth.SOUND);
             }
-            if (file.key().stream().holdsSamples()) { return Optional.empty(); }
-suspect = FileHealth.BAD_SIDECAR;
+            if (file.key().stream().holdsSamples()) {
+                return Optional.empty();
+            }
+            suspect = FileHealth.BAD_SIDECAR;
             Sidecar index = new Sidecar(sidecar);
             RangeReader buffered = new BufferedRanges(sidecar);
             for (int rowGroup = 0; readAll && rowGroup < rowGroups; rowGroup++) {
@@ -122,11 +124,11 @@ suspect = FileHealth.BAD_SIDECAR;
             }
         }
         if (readAll && file.key().stream().holdsSamples()) {
-    SampleList samples = new SampleList();
-    for (RunCursor runs = new RunCursor(new SampleFile(footer), data); runs.next(); samples.clear()) {
-        runs.read(samples);
-    }
-}
-return footer.rowGroupCount();
+            SampleList samples = new SampleList();
+            for (RunCursor runs = new RunCursor(new SampleFile(footer), data); runs.next(); samples.clear()) {
+                runs.read(samples);
+            }
+        }
+        return footer.rowGroupCount();
     }
 }

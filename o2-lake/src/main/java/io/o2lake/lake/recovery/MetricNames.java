@@ -1,4 +1,5 @@
 package io.o2lake.lake.recovery;
+
 import io.airlift.slice.Slice;
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.MetricTables;
@@ -26,20 +27,25 @@ public final class MetricNames {
 
     /** The table of each metric in a file of samples. */
     static List<StreamSchema> in(DataFile footer, String org) throws IOException {
-        return new SampleFile(footer).sections().stream()
-                .map(section -> MetricTables.withLabels(
-                        new StreamSchema(
-                                section.metric().streamId(),
-                                new StreamName(org, StreamType.METRICS, section.metric().table()),
-                                0,
-                                Map.of(),
-                                StreamSettings.DEFAULT),
-                        section.labelNames()))
-                .toList();
+        return new SampleFile(footer)
+                .sections().stream()
+                        .map(section -> MetricTables.withLabels(
+                                new StreamSchema(
+                                        section.metric().streamId(),
+                                        new StreamName(
+                                                org,
+                                                StreamType.METRICS,
+                                                section.metric().table()),
+                                        0,
+                                        Map.of(),
+                                        StreamSettings.DEFAULT),
+                                section.labelNames()))
+                        .toList();
     }
 
     /** Gives a catalog that was rebuilt from the store the tables and columns of a batch from a WAL. */
-    public static void restore(Catalog catalog, String org, FreshBatch fresh, Map<MetricId, Set<Slice>> known) throws IOException {
+    public static void restore(Catalog catalog, String org, FreshBatch fresh, Map<MetricId, Set<Slice>> known)
+            throws IOException {
         Map<MetricId, Set<String>> news = new HashMap<>();
         for (SampleBatch batch = fresh.samples(); batch.next(); ) {
             MetricId metric = batch.metric();

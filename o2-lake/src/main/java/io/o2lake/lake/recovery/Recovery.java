@@ -1,5 +1,4 @@
 package io.o2lake.lake.recovery;
-import io.o2lake.catalog.MetricTables;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
@@ -15,6 +14,7 @@ import io.o2lake.catalog.FileList;
 import io.o2lake.catalog.LakeFile;
 import io.o2lake.catalog.LakeRow;
 import io.o2lake.catalog.LakeSettings;
+import io.o2lake.catalog.MetricTables;
 import io.o2lake.catalog.Rebuild;
 import io.o2lake.catalog.Removals;
 import io.o2lake.catalog.StreamName;
@@ -58,7 +58,7 @@ public final class Recovery {
 
     private final Map<Long, StreamSchema> metrics = new ConcurrentHashMap<>();
 
-private Recovery(Lake lake) {
+    private Recovery(Lake lake) {
         this.lake = lake;
     }
 
@@ -81,8 +81,12 @@ private Recovery(Lake lake) {
         Map<Long, List<StoredFile>> files = withoutUnpublishedInserts(readFooters(objects)).stream()
                 .collect(groupingBy(file -> file.origin().streamId()));
         Map<Long, List<StreamRecord>> versions = Stream.of(
-                        metrics.values().stream().map(table -> new StreamRecord(new StreamSchema(table.id(), table.name(), 0, table.columns(), table.settings()), false)),
-lake.catalog().streams().records().stream(),
+                        metrics.values().stream()
+                                .map(table -> new StreamRecord(
+                                        new StreamSchema(
+                                                table.id(), table.name(), 0, table.columns(), table.settings()),
+                                        false)),
+                        lake.catalog().streams().records().stream(),
                         descriptions.streams().stream(),
                         files.values().stream().flatMap(List::stream).map(Recovery::stream))
                 .flatMap(records -> records)
@@ -169,9 +173,14 @@ lake.catalog().streams().records().stream(),
             LakeFile file =
                     FileSummary.describe(key, footer, reader.length(), objects.getOrDefault(key.sidecarKey(), 0L));
             if (key.stream().holdsSamples()) {
-    MetricNames.in(footer, key.stream().org()).forEach(table -> metrics.merge(table.id(), table, (known, _) -> MetricTables.withLabels(known, table.columns().keySet())));
-}
-return Optional.of(new StoredFile(
+                MetricNames.in(footer, key.stream().org())
+                        .forEach(table -> metrics.merge(
+                                table.id(),
+                                table,
+                                (known, _) -> MetricTables.withLabels(
+                                        known, table.columns().keySet())));
+            }
+            return Optional.of(new StoredFile(
                     file,
                     FileOrigin.of(footer),
                     key.stream().holdsSamples() ? Map.of() : ImmutableMap.copyOf(footer.schemaColumns()),
@@ -243,8 +252,11 @@ return Optional.of(new StoredFile(
                         .formatted(file.key().dataKey()));
                 live.add(new FileList.Entry(file, FileHealth.BAD_DATA));
             }
-            selection.live.forEach(file -> live.add(
-                    new FileList.Entry(file, file.sidecarBytes() == 0 && !file.key().stream().holdsSamples() ? FileHealth.BAD_SIDECAR : FileHealth.SOUND)));
+            selection.live.forEach(file -> live.add(new FileList.Entry(
+                    file,
+                    file.sidecarBytes() == 0 && !file.key().stream().holdsSamples()
+                            ? FileHealth.BAD_SIDECAR
+                            : FileHealth.SOUND)));
 
             selection.unfinished.forEach(
                     file -> notes.add("%s is left out: its flush was never completed, so its rows are still in a WAL"

@@ -4,7 +4,6 @@ import io.airlift.log.Logger;
 import io.o2lake.catalog.LakeFile;
 import io.o2lake.catalog.StreamSchema;
 import io.o2lake.catalog.WalRange;
-import io.o2lake.catalog.Wals;
 import io.o2lake.catalog.Watermark;
 import io.o2lake.format.column.Rows;
 import io.o2lake.lake.cache.FreshSegments;
@@ -88,14 +87,15 @@ record FreshUnit(ScanContext context, Watermark after, long end) implements Unit
     }
 
     private long publishedWithoutIngester(IOException failure) throws IOException {
-    return IngesterUnreachableException.publishedWithout(context.lake().catalog(), context.stream().name(), after, failure, unreachable -> {
-        if (!context.spec().allowPartial()) {
-            throw unreachable;
-        }
-        log.warn("Giving a partial answer: %s", unreachable.getMessage());
-        context.stats().add(ScanStats.Count.UNREACHABLE_INGESTERS, 1);
-    });
-}
+        return IngesterUnreachableException.publishedWithout(
+                context.lake().catalog(), context.stream().name(), after, failure, unreachable -> {
+                    if (!context.spec().allowPartial()) {
+                        throw unreachable;
+                    }
+                    log.warn("Giving a partial answer: %s", unreachable.getMessage());
+                    context.stats().add(ScanStats.Count.UNREACHABLE_INGESTERS, 1);
+                });
+    }
 
     /** Left out first are rows already read, and those of a later schema, whose values may not fit this snapshot's types. */
     private List<Unit> flushed(long from, long through) throws IOException {

@@ -1,5 +1,4 @@
 package io.o2lake.host.access;
-import io.o2lake.connector.metrics.PromqlFunction;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
@@ -7,6 +6,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.o2lake.catalog.access.Directory;
 import io.o2lake.catalog.access.Principal;
+import io.o2lake.connector.metrics.PromqlFunction;
 import io.o2lake.host.OtherCatalogs;
 import io.o2lake.host.TrinoHost;
 import io.trino.SystemSessionProperties;
@@ -324,14 +324,15 @@ final class TenantAccessControl implements SystemAccessControl {
                 .collect(toImmutableSet());
     }
 
-/** The function itself reads only what its caller may. */
-@Override
-public boolean canExecuteFunction(SystemSecurityContext context, CatalogSchemaRoutineName function) {
-    return function.getSchemaRoutineName().equals(new SchemaRoutineName(PromqlFunction.SCHEMA, PromqlFunction.NAME));
-}
+    /** The function itself reads only what its caller may. */
+    @Override
+    public boolean canExecuteFunction(SystemSecurityContext context, CatalogSchemaRoutineName function) {
+        return function.getSchemaRoutineName()
+                .equals(new SchemaRoutineName(PromqlFunction.SCHEMA, PromqlFunction.NAME));
+    }
 
-@Override
-public boolean canCreateViewWithExecuteFunction(SystemSecurityContext context, CatalogSchemaRoutineName function) {
-    return canExecuteFunction(context, function);
-}
+    @Override
+    public boolean canCreateViewWithExecuteFunction(SystemSecurityContext context, CatalogSchemaRoutineName function) {
+        return canExecuteFunction(context, function);
+    }
 }

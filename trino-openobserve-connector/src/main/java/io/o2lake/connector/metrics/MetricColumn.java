@@ -1,21 +1,22 @@
 package io.o2lake.connector.metrics;
+
 import io.o2lake.catalog.StreamSchema;
 import io.o2lake.format.column.OwnColumns;
+import io.o2lake.format.record.Key;
 import io.o2lake.promql.series.Labels;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.type.BigintType;
 import io.trino.spi.type.DoubleType;
+import io.trino.spi.type.MapType;
 import io.trino.spi.type.TimestampWithTimeZoneType;
+import io.trino.spi.type.Type;
+import io.trino.spi.type.TypeOperators;
 import io.trino.spi.type.VarcharType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import io.trino.spi.type.MapType;
-import io.trino.spi.type.TypeOperators;
-import io.o2lake.format.record.Key;
-import io.trino.spi.type.Type;
 
 /**
  * A column of samples.
@@ -29,7 +30,10 @@ public record MetricColumn(String name, Role role, String label, boolean hidden)
 
     /** Those of {@code promql}. */
     static final List<MetricColumn> OF_RESULTS = List.of(
-            TIME, VALUE, new MetricColumn("labels", Role.LABELS, "", false), new MetricColumn("histogram", Role.HISTOGRAM, "", false));
+            TIME,
+            VALUE,
+            new MetricColumn("labels", Role.LABELS, "", false),
+            new MetricColumn("histogram", Role.HISTOGRAM, "", false));
 
     public enum Role {
         TIME,
@@ -72,7 +76,11 @@ public record MetricColumn(String name, Role role, String label, boolean hidden)
     }
 
     public ColumnMetadata metadata() {
-        return ColumnMetadata.builder().setName(name).setType(type()).setHidden(hidden).build();
+        return ColumnMetadata.builder()
+                .setName(name)
+                .setType(type())
+                .setHidden(hidden)
+                .build();
     }
 
     @Override

@@ -1,4 +1,5 @@
 package io.o2lake.connector.metrics;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.o2lake.catalog.Catalog;
@@ -22,7 +23,8 @@ public sealed interface MetricHandle extends ConnectorTableHandle permits Metric
     List<MetricSplit> splits(Catalog catalog);
 
     default ConnectorTableMetadata metadata() {
-        return new ConnectorTableMetadata(name(), columns().stream().map(MetricColumn::metadata).toList());
+        return new ConnectorTableMetadata(
+                name(), columns().stream().map(MetricColumn::metadata).toList());
     }
 
     default Map<String, ColumnHandle> columnHandles() {

@@ -1,34 +1,36 @@
 package io.o2lake.connector.metrics;
+
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
+import io.airlift.concurrent.MoreFutures;
 import io.o2lake.connector.LakeErrorCode;
 import io.o2lake.metrics.LakeCursor;
 import io.o2lake.metrics.LakeSeries;
 import io.o2lake.metrics.SeriesSearch;
+import io.o2lake.promql.Engine;
+import io.o2lake.promql.Limits;
+import io.o2lake.promql.Query;
 import io.o2lake.promql.QueryException;
+import io.o2lake.promql.Result;
 import io.o2lake.promql.series.Labels;
 import io.o2lake.promql.series.Samples;
+import io.trino.spi.Page;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.connector.SourcePage;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
-import io.o2lake.promql.Query;
-import io.o2lake.promql.Result;
-import io.o2lake.promql.Limits;
-import io.o2lake.promql.Engine;
-import io.airlift.concurrent.MoreFutures;
-import io.trino.spi.Page;
-import java.time.Duration;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Hands the samples of one split to the engine, a series after another. */
 abstract class MetricPages implements ConnectorPageSource {
@@ -152,7 +154,11 @@ abstract class MetricPages implements ConnectorPageSource {
             this.memory = memory;
             Limits limits = new Limits(Limits.DEFAULT.maxSamples(), NO_TIMEOUT, closed::get, heldBytes::addAndGet);
             this.result = CompletableFuture.supplyAsync(
-                    () -> coded(() -> ((Result.Matrix) new Engine(Runnable::run, 1).execute(query, source, limits).value()).series().iterator()),
+                    () -> coded(() -> ((Result.Matrix) new Engine(Runnable::run, 1)
+                                    .execute(query, source, limits)
+                                    .value())
+                            .series()
+                            .iterator()),
                     threads);
         }
 

@@ -1,7 +1,8 @@
 package io.o2lake.connector.metrics;
+
+import io.airlift.slice.SizeOf;
 import io.trino.spi.connector.ConnectorSplit;
 import java.util.Optional;
-import io.airlift.slice.SizeOf;
 
 /** A range of time, whose ends are inclusive. All copies of a sample are in the same one, wherever they are stored. */
 public record MetricSplit(long startMillis, long endMillis) implements ConnectorSplit {

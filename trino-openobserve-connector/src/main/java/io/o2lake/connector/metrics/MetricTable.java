@@ -1,4 +1,8 @@
 package io.o2lake.connector.metrics;
+
+import static io.airlift.slice.Slices.utf8Slice;
+import static java.util.stream.Collectors.toSet;
+
 import io.airlift.slice.Slice;
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.FileKey;
@@ -6,6 +10,7 @@ import io.o2lake.catalog.StreamSchema;
 import io.o2lake.metrics.LabelTest;
 import io.o2lake.metrics.MetricsSnapshot;
 import io.o2lake.metrics.SeriesSearch;
+import io.o2lake.promql.series.Selection;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -13,6 +18,8 @@ import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.Range;
+import io.trino.spi.predicate.Ranges;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.LongTimestampWithTimeZone;
 import java.time.Instant;
@@ -21,11 +28,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import static io.airlift.slice.Slices.utf8Slice;
-import static java.util.stream.Collectors.toSet;
-import io.o2lake.promql.series.Selection;
-import io.trino.spi.predicate.Ranges;
-import io.trino.spi.predicate.Range;
 
 /**
  * A metric's samples from one time to another, both included.
@@ -33,7 +35,11 @@ import io.trino.spi.predicate.Range;
  * @param labels conditions on columns of labels
  */
 public record MetricTable(
-        MetricsSnapshot snapshot, StreamSchema schema, long startMillis, long endMillis, TupleDomain<ColumnHandle> labels)
+        MetricsSnapshot snapshot,
+        StreamSchema schema,
+        long startMillis,
+        long endMillis,
+        TupleDomain<ColumnHandle> labels)
         implements MetricHandle {
     static final long HOUR_MILLIS = FileKey.HOUR_MICROS / 1000;
     private static final int MAX_SPLITS = 256;
@@ -67,15 +73,20 @@ public record MetricTable(
         MetricTable narrower = new MetricTable(
                 snapshot,
                 schema,
-                Math.max(startMillis, times.map(ranges -> firstMillis(ranges.getSpan())).orElse(startMillis)),
-                Math.min(endMillis, times.map(ranges -> lastMillis(ranges.getSpan())).orElse(endMillis)),
+                Math.max(
+                        startMillis,
+                        times.map(ranges -> firstMillis(ranges.getSpan())).orElse(startMillis)),
+                Math.min(
+                        endMillis,
+                        times.map(ranges -> lastMillis(ranges.getSpan())).orElse(endMillis)),
                 labels.intersect(summary.filter((column, _) -> isLabel.test(column))));
         boolean oneRange = times.filter(ranges -> ranges.getRangeCount() == 1).isPresent();
         return narrower.equals(this)
                 ? Optional.empty()
                 : Optional.of(new ConstraintApplicationResult<>(
                         narrower,
-                        summary.filter((column, _) -> !isLabel.test(column) && !(oneRange && column.equals(MetricColumn.TIME))),
+                        summary.filter((column, _) ->
+                                !isLabel.test(column) && !(oneRange && column.equals(MetricColumn.TIME))),
                         constraint.getExpression(),
                         false));
     }
@@ -127,7 +138,9 @@ public record MetricTable(
                 label,
                 value -> domain.includesNullableValue(value.isEmpty() ? null : utf8Slice(value)),
                 domain.getValues().isDiscreteSet()
-                        ? Optional.of(domain.getValues().getDiscreteSet().stream().map(value -> ((Slice) value).toStringUtf8()).collect(toSet()))
+                        ? Optional.of(domain.getValues().getDiscreteSet().stream()
+                                .map(value -> ((Slice) value).toStringUtf8())
+                                .collect(toSet()))
                         : Optional.empty());
     }
 

@@ -1,21 +1,19 @@
 package io.o2lake.connector.metrics;
+
+import static java.util.Objects.requireNonNull;
+
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.o2lake.catalog.access.Principal;
 import io.o2lake.catalog.access.Right;
 import io.o2lake.metrics.MetricsSnapshot;
+import io.o2lake.promql.syntax.Durations;
+import io.o2lake.promql.syntax.Parser;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTransactionHandle;
-import io.trino.spi.type.LongTimestampWithTimeZone;
-import io.trino.spi.type.VarcharType;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import static java.util.Objects.requireNonNull;
 import io.trino.spi.function.table.AbstractConnectorTableFunction;
 import io.trino.spi.function.table.Argument;
 import io.trino.spi.function.table.Descriptor;
@@ -23,11 +21,15 @@ import io.trino.spi.function.table.ReturnTypeSpecification;
 import io.trino.spi.function.table.ScalarArgument;
 import io.trino.spi.function.table.ScalarArgumentSpecification;
 import io.trino.spi.function.table.TableFunctionAnalysis;
-import io.trino.spi.connector.ConnectorAccessControl;
-import io.trino.spi.type.Type;
-import io.o2lake.promql.syntax.Parser;
-import io.o2lake.promql.syntax.Durations;
 import io.trino.spi.security.AccessDeniedException;
+import io.trino.spi.type.LongTimestampWithTimeZone;
+import io.trino.spi.type.Type;
+import io.trino.spi.type.VarcharType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** {@code TABLE(promql(query, start, end, step[, organization]))}. */
 public final class PromqlFunction extends AbstractConnectorTableFunction {
@@ -44,7 +46,8 @@ public final class PromqlFunction extends AbstractConnectorTableFunction {
 
     /** {@code snapshots} gives a query's one snapshot of an organization, and refuses one that does not exist. */
     public PromqlFunction(
-            Function<String, Principal> principals, BiFunction<ConnectorTransactionHandle, String, MetricsSnapshot> snapshots) {
+            Function<String, Principal> principals,
+            BiFunction<ConnectorTransactionHandle, String, MetricsSnapshot> snapshots) {
         super(
                 SCHEMA,
                 NAME,
@@ -53,7 +56,9 @@ public final class PromqlFunction extends AbstractConnectorTableFunction {
                         argument(START, MetricColumn.TIME.type()).build(),
                         argument(END, MetricColumn.TIME.type()).build(),
                         argument(STEP, VarcharType.VARCHAR).build(),
-                        argument(ORGANIZATION, VarcharType.VARCHAR).defaultValue(Slices.EMPTY_SLICE).build()),
+                        argument(ORGANIZATION, VarcharType.VARCHAR)
+                                .defaultValue(Slices.EMPTY_SLICE)
+                                .build()),
                 new ReturnTypeSpecification.DescribedTable(Descriptor.descriptor(
                         MetricColumn.OF_RESULTS.stream().map(MetricColumn::name).toList(),
                         MetricColumn.OF_RESULTS.stream().map(MetricColumn::type).toList())),
@@ -68,7 +73,10 @@ public final class PromqlFunction extends AbstractConnectorTableFunction {
 
     @Override
     public TableFunctionAnalysis analyze(
-            ConnectorSession session, ConnectorTransactionHandle transaction, Map<String, Argument> arguments, ConnectorAccessControl access) {
+            ConnectorSession session,
+            ConnectorTransactionHandle transaction,
+            Map<String, Argument> arguments,
+            ConnectorAccessControl access) {
         String query = text(arguments, QUERY);
         long start = millis(arguments, START);
         long end = millis(arguments, END);
@@ -77,7 +85,9 @@ public final class PromqlFunction extends AbstractConnectorTableFunction {
         check(start <= end, "The end must not be before the start");
         check((end - start) / step < PromqlTable.MAX_STEPS, "The range has more than the limit of 1,000,000 steps");
         MetricPages.coded(() -> Parser.parse(query));
-        String org = organization(principals.apply(session.getUser()), text(arguments, ORGANIZATION).toLowerCase(Locale.ROOT));
+        String org = organization(
+                principals.apply(session.getUser()),
+                text(arguments, ORGANIZATION).toLowerCase(Locale.ROOT));
         return TableFunctionAnalysis.builder()
                 .handle(new PromqlTable(snapshots.apply(transaction, org), session.getUser(), query, start, end, step))
                 .build();

@@ -1,21 +1,23 @@
 package io.o2lake.connector.metrics;
+
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.StreamType;
 import io.o2lake.metrics.MetricsSnapshot;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SchemaTableName;
-import java.util.List;
-import java.util.stream.LongStream;
-import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 import io.trino.spi.connector.TableFunctionApplicationResult;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 
 /**
  * The result of a range query.
  *
  * @param user whose rights say which metrics it sees
  */
-public record PromqlTable(MetricsSnapshot snapshot, String user, String query, long startMillis, long endMillis, long stepMillis)
+public record PromqlTable(
+        MetricsSnapshot snapshot, String user, String query, long startMillis, long endMillis, long stepMillis)
         implements MetricHandle, ConnectorTableFunctionHandle {
     // A split holds its whole result.
     private static final int MAX_SPLIT_STEPS = 1000;
@@ -46,7 +48,8 @@ public record PromqlTable(MetricsSnapshot snapshot, String user, String query, l
             return List.of(new MetricSplit(startMillis, endMillis));
         }
         long steps = (endMillis - startMillis) / stepMillis + 1;
-        long length = stepMillis * Math.clamp(SPLIT_MILLIS / stepMillis, Math.ceilDiv(steps, MAX_SPLITS), MAX_SPLIT_STEPS);
+        long length =
+                stepMillis * Math.clamp(SPLIT_MILLIS / stepMillis, Math.ceilDiv(steps, MAX_SPLITS), MAX_SPLIT_STEPS);
         return LongStream.iterate(startMillis, from -> from <= endMillis, from -> from + length)
                 .mapToObj(from -> new MetricSplit(from, Math.min(endMillis, from + length - stepMillis)))
                 .toList();

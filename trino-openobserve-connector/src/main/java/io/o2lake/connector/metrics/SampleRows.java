@@ -1,12 +1,19 @@
 package io.o2lake.connector.metrics;
+
 import io.o2lake.connector.LakeColumn;
+import io.o2lake.promql.math.Histograms;
+import io.o2lake.promql.series.Histogram;
 import io.o2lake.promql.series.Labels;
 import io.o2lake.promql.series.Samples;
+import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.DictionaryBlock;
 import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.block.MapBlockBuilder;
 import io.trino.spi.type.VarcharType;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
@@ -14,12 +21,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import io.o2lake.promql.series.Histogram;
-import io.o2lake.promql.math.Histograms;
-import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
-import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
-import io.trino.spi.block.MapBlockBuilder;
-import io.trino.spi.Page;
 
 /** Gathers samples into a page, in which each series' labels are stored once. */
 final class SampleRows {
@@ -64,9 +65,13 @@ final class SampleRows {
             case TIME -> LakeColumn.Time.TIMESTAMP.toSql(longs(micros));
             case VALUE -> longs(values);
             case HASH -> bySeries(longs(hashes));
-            case LABEL -> bySeries(texts(series.size(), index -> series.get(index).get(column.label())));
+            case LABEL ->
+                bySeries(texts(series.size(), index -> series.get(index).get(column.label())));
             case LABELS -> bySeries(maps());
-            case HISTOGRAM -> texts(micros.size(), row -> histograms.containsKey(row) ? Histograms.describe(histograms.get(row)) : "");
+            case HISTOGRAM ->
+                texts(
+                        micros.size(),
+                        row -> histograms.containsKey(row) ? Histograms.describe(histograms.get(row)) : "");
         };
     }
 
