@@ -1,4 +1,5 @@
 package io.o2lake.catalog;
+
 import io.o2lake.format.record.SpanColumns;
 import io.o2lake.format.sidecar.TraceIndex;
 import java.security.SecureRandom;
@@ -6,6 +7,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +15,6 @@ import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
-import java.util.BitSet;
 
 /**
  * Records which {@link TraceIndex} <em>covers</em> which file, and at which slots. A new file is covered by none, and a

@@ -1,4 +1,9 @@
 package io.o2lake.compactor;
+
+import static io.airlift.slice.Slices.utf8Slice;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.common.collect.Lists;
 import io.airlift.slice.Slices;
 import io.o2lake.catalog.CatalogConfig;
@@ -28,15 +33,12 @@ import io.trino.spi.type.VarcharType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static io.airlift.slice.Slices.utf8Slice;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.BitSet;
 
 final class TestTraceIndexes extends CompactedLake {
     private static final int ROWS_A_TRACE = 5;
@@ -44,13 +46,18 @@ final class TestTraceIndexes extends CompactedLake {
     private static Filter ids(String... ids) {
         return new Filter.In(
                 new Column("trace_id", ColumnType.VARCHAR),
-                Domain.multipleValues(VarcharType.VARCHAR, Stream.of(ids).map(Slices::utf8Slice).toList()));
+                Domain.multipleValues(
+                        VarcharType.VARCHAR,
+                        Stream.of(ids).map(Slices::utf8Slice).toList()));
     }
 
     /** Each of the hours gets a file of two traces, which are numbered on. */
     private void flushHours(int from, int to) throws IOException {
         for (int hour = from; hour < to; hour++) {
-            flush(pastHour.plus(Duration.ofHours(hour)), 2 * ROWS_A_TRACE, row -> "\"trace_id\":\"t" + row / ROWS_A_TRACE + "\"");
+            flush(
+                    pastHour.plus(Duration.ofHours(hour)),
+                    2 * ROWS_A_TRACE,
+                    row -> "\"trace_id\":\"t" + row / ROWS_A_TRACE + "\"");
         }
     }
 
@@ -79,7 +86,8 @@ final class TestTraceIndexes extends CompactedLake {
 
     /** It also checks that the store has their objects and no others. */
     private List<TraceIndexes.Index> indexes() throws IOException {
-        List<TraceIndexes.Index> live = catalog.traceIndexes().live(lake.snapshot(APP).schema().id());
+        List<TraceIndexes.Index> live =
+                catalog.traceIndexes().live(lake.snapshot(APP).schema().id());
         assertThat(lake.store().list(TraceIndexes.ROOT).keySet())
                 .containsExactlyInAnyOrderElementsOf(Lists.transform(live, TraceIndexes.Index::key));
         return live;
@@ -119,10 +127,15 @@ final class TestTraceIndexes extends CompactedLake {
         Snapshot snapshot = lake.snapshot(APP);
         Column id = new Column("trace_id", ColumnType.VARCHAR);
 
-        assertThat(partsRead(snapshot, new Filter.Or(List.of(ids("t0"), ids("t7", "t6"))), 15)).isEqualTo(2);
-        assertThat(partsRead(snapshot, new Filter.Or(List.of(ids("t0"), new Filter.Matches(Column.TEXT, "untraced", false))), 8))
+        assertThat(partsRead(snapshot, new Filter.Or(List.of(ids("t0"), ids("t7", "t6"))), 15))
+                .isEqualTo(2);
+        assertThat(partsRead(
+                        snapshot,
+                        new Filter.Or(List.of(ids("t0"), new Filter.Matches(Column.TEXT, "untraced", false))),
+                        8))
                 .isEqualTo(5);
-        assertThat(partsRead(snapshot, new Filter.In(id, Domain.singleValue(VarcharType.VARCHAR, utf8Slice("t0"), true)), 8))
+        assertThat(partsRead(
+                        snapshot, new Filter.In(id, Domain.singleValue(VarcharType.VARCHAR, utf8Slice("t0"), true)), 8))
                 .isEqualTo(2);
     }
 
@@ -149,8 +162,10 @@ final class TestTraceIndexes extends CompactedLake {
         assertThat(plan(lake.snapshot(APP), ids("x" + rows)))
                 .filteredOn(ScanPart.Published.class::isInstance)
                 .singleElement()
-                .satisfies(part -> assertThat(((ScanPart.Published) part).shares()).isEqualTo(2));
-        assertThat(partsRead(lake.snapshot(APP), ids("x0", "x" + (2 * rows - 1)), 2)).isEqualTo(2);
+                .satisfies(
+                        part -> assertThat(((ScanPart.Published) part).shares()).isEqualTo(2));
+        assertThat(partsRead(lake.snapshot(APP), ids("x0", "x" + (2 * rows - 1)), 2))
+                .isEqualTo(2);
         for (int hour = 1; hour < 4; hour++) {
             flushHours(hour, hour + 1);
             compactor.compactAll();
@@ -177,7 +192,10 @@ final class TestTraceIndexes extends CompactedLake {
         compactor.compactAll();
         changeSettings(settings -> settings.withRetentionDays(4));
         compactor.compactAll();
-        assertThat(indexes()).singleElement().extracting(TraceIndexes.Index::records).isEqualTo(20L);
+        assertThat(indexes())
+                .singleElement()
+                .extracting(TraceIndexes.Index::records)
+                .isEqualTo(20L);
         assertThat(partsRead("t0", 0)).isZero();
         assertThat(partsRead("t8", 5)).isOne();
 
@@ -206,7 +224,10 @@ final class TestTraceIndexes extends CompactedLake {
         Files.delete(lake.path(indexes().getFirst().key()));
         flushHours(4, 5);
         compactor.compactAll();
-        assertThat(indexes()).singleElement().extracting(TraceIndexes.Index::records).isEqualTo(50L);
+        assertThat(indexes())
+                .singleElement()
+                .extracting(TraceIndexes.Index::records)
+                .isEqualTo(50L);
         assertThat(partsRead("t3", 5)).isOne();
     }
 
@@ -216,7 +237,10 @@ final class TestTraceIndexes extends CompactedLake {
         Files.write(lake.path(lake.files(APP).getFirst().key().dataKey()), new byte[10]);
         compactor.compactAll();
 
-        assertThat(indexes()).singleElement().extracting(TraceIndexes.Index::records).isEqualTo(20L);
+        assertThat(indexes())
+                .singleElement()
+                .extracting(TraceIndexes.Index::records)
+                .isEqualTo(20L);
         assertThatThrownBy(() -> partsRead("t5", 5)).isInstanceOf(UnreadableDataException.class);
     }
 
@@ -242,7 +266,8 @@ final class TestTraceIndexes extends CompactedLake {
         flushHours(3, 4);
         compactor.compactAll();
 
-        assertThat(catalog.traceIndexes().candidates(snapshot, Long.MIN_VALUE, Long.MAX_VALUE, stale)).hasSize(3);
+        assertThat(catalog.traceIndexes().candidates(snapshot, Long.MIN_VALUE, Long.MAX_VALUE, stale))
+                .hasSize(3);
     }
 
     @Test
@@ -252,7 +277,10 @@ final class TestTraceIndexes extends CompactedLake {
         String lost = indexes().getFirst().key();
         lake.close();
         lake = new TestingLake(
-                folder, TestingLake.onlyWhenAsked(), new LakeConfig(), Database.open(new CatalogConfig(), folder.resolve("new.sqlite")));
+                folder,
+                TestingLake.onlyWhenAsked(),
+                new LakeConfig(),
+                Database.open(new CatalogConfig(), folder.resolve("new.sqlite")));
         catalog = lake.lake().catalog();
         Recovery.run(lake.lake());
         lake.start();
@@ -260,7 +288,10 @@ final class TestTraceIndexes extends CompactedLake {
 
         newCompactor().compactAll();
 
-        assertThat(indexes()).singleElement().extracting(TraceIndexes.Index::key).isNotEqualTo(lost);
+        assertThat(indexes())
+                .singleElement()
+                .extracting(TraceIndexes.Index::key)
+                .isNotEqualTo(lost);
         assertThat(partsRead("t3", 5)).isOne();
     }
 }

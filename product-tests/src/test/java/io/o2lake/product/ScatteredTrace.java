@@ -1,8 +1,10 @@
 package io.o2lake.product;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.stream.IntStream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A trace whose spans come late, children first, through both of a cluster's ingesters and on both sides of an hour's end. */
 record ScatteredTrace(Cluster cluster, Instant hour) {
@@ -31,20 +33,30 @@ record ScatteredTrace(Cluster cluster, Instant hour) {
         cluster.compact();
         assertWhole("after compaction", 1, 2, 3, 4, 5);
 
-        assertThat(cluster.coordinator.column("SELECT count(*) FROM default_traces.\"scattered$files\"")).containsExactly(2L);
-        assertThat(cluster.coordinator.query("EXPLAIN ANALYZE VERBOSE SELECT * FROM default_traces.scattered WHERE trace_id = '%s'".formatted(ID)).toString())
+        assertThat(cluster.coordinator.column("SELECT count(*) FROM default_traces.\"scattered$files\""))
+                .containsExactly(2L);
+        assertThat(cluster.coordinator
+                        .query("EXPLAIN ANALYZE VERBOSE SELECT * FROM default_traces.scattered WHERE trace_id = '%s'"
+                                .formatted(ID))
+                        .toString())
                 .contains("'traceIndexesRead' = LongCount{total=1}");
-        assertThat(cluster.coordinator.column("SELECT client || server FROM default_traces.\"scattered$service_graph\""))
+        assertThat(cluster.coordinator.column(
+                        "SELECT client || server FROM default_traces.\"scattered$service_graph\""))
                 .containsExactlyInAnyOrder("s1s2", "s2s3", "s3s4", "s4s5");
     }
 
     private void send(ServerProcess ingester, int id, int secondsPastHour) throws Exception {
-        SentSpan.send(ingester, "default", STREAM, new SentSpan(ID, id, id - 1, "s" + id, "op", 2, hour.plusSeconds(secondsPastHour), 1, ""));
+        SentSpan.send(
+                ingester,
+                "default",
+                STREAM,
+                new SentSpan(ID, id, id - 1, "s" + id, "op", 2, hour.plusSeconds(secondsPastHour), 1, ""));
     }
 
     /** It asks an ingester, which has to find the coordinator. */
     private void assertWhole(String when, int... ids) throws Exception {
-        JsonNode trace = SentSpan.get(cluster.ingesters.getFirst(), "/api/default/%s/traces/%s".formatted(STREAM, ID), 200);
+        JsonNode trace =
+                SentSpan.get(cluster.ingesters.getFirst(), "/api/default/%s/traces/%s".formatted(STREAM, ID), 200);
         assertThat(trace.get("hits").findValuesAsText("span_id"))
                 .as(when)
                 .isEqualTo(IntStream.of(ids).mapToObj(SentSpan::hex).toList());

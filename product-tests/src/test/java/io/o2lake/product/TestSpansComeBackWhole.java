@@ -1,6 +1,26 @@
 package io.o2lake.product;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.opentelemetry.api.common.AttributeKey;
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.StatusCode;
+import io.opentelemetry.api.trace.TraceFlags;
+import io.opentelemetry.api.trace.TraceState;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.exporter.otlp.http.trace.OtlpHttpSpanExporter;
+import io.opentelemetry.exporter.otlp.trace.OtlpGrpcSpanExporter;
+import io.opentelemetry.sdk.resources.Resource;
+import io.opentelemetry.sdk.trace.IdGenerator;
+import io.opentelemetry.sdk.trace.SdkTracerProvider;
+import io.opentelemetry.sdk.trace.SpanLimits;
+import io.opentelemetry.sdk.trace.export.BatchSpanProcessor;
+import io.opentelemetry.sdk.trace.export.SpanExporter;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
@@ -15,24 +35,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.opentelemetry.api.trace.Span;
-import io.opentelemetry.api.trace.SpanContext;
-import io.opentelemetry.api.trace.SpanKind;
-import io.opentelemetry.api.trace.StatusCode;
-import io.opentelemetry.api.trace.TraceFlags;
-import io.opentelemetry.api.trace.TraceState;
-import io.opentelemetry.api.common.Attributes;
-import io.opentelemetry.api.common.AttributeKey;
-import io.opentelemetry.context.Context;
-import io.opentelemetry.sdk.resources.Resource;
-import io.opentelemetry.sdk.trace.IdGenerator;
-import io.opentelemetry.sdk.trace.SdkTracerProvider;
-import io.opentelemetry.sdk.trace.SpanLimits;
-import io.opentelemetry.sdk.trace.export.BatchSpanProcessor;
-import io.opentelemetry.sdk.trace.export.SpanExporter;
-import io.opentelemetry.exporter.otlp.trace.OtlpGrpcSpanExporter;
-import io.opentelemetry.exporter.otlp.http.trace.OtlpHttpSpanExporter;
 
 @ExtendWith(SharedServer.class)
 final class TestSpansComeBackWhole {
@@ -45,7 +47,12 @@ final class TestSpansComeBackWhole {
 
     private SpanExporter exporter(String transport, String stream) throws IOException {
         Map<String, String> headers = Map.of(
-                "authorization", "Basic " + DocumentedShipper.base64(server), "organization", "default", "stream-name", stream);
+                "authorization",
+                "Basic " + DocumentedShipper.base64(server),
+                "organization",
+                "default",
+                "stream-name",
+                stream);
         return transport.equals("grpc")
                 ? OtlpGrpcSpanExporter.builder()
                         .setEndpoint("http://127.0.0.1:" + server.ports().grpc())
@@ -67,10 +74,19 @@ final class TestSpansComeBackWhole {
                 TraceState.builder().put("vendor", "x1").build());
         try (SdkTracerProvider provider = SdkTracerProvider.builder()
                 .setResource(Resource.create(
-                        Attributes.builder().put("service.name", "till").put("host.name", "h1").put("process.pid", 42).build(),
+                        Attributes.builder()
+                                .put("service.name", "till")
+                                .put("host.name", "h1")
+                                .put("process.pid", 42)
+                                .build(),
                         "https://example.com/resource"))
-                .setSpanLimits(SpanLimits.builder().setMaxNumberOfAttributes(8).setMaxNumberOfEvents(1).setMaxNumberOfLinks(1).build())
-                .addSpanProcessor(BatchSpanProcessor.builder(exporter(transport, stream)).build())
+                .setSpanLimits(SpanLimits.builder()
+                        .setMaxNumberOfAttributes(8)
+                        .setMaxNumberOfEvents(1)
+                        .setMaxNumberOfLinks(1)
+                        .build())
+                .addSpanProcessor(
+                        BatchSpanProcessor.builder(exporter(transport, stream)).build())
                 .build()) {
             Span span = provider.tracerBuilder("till.main")
                     .setInstrumentationVersion("1.2")
@@ -81,7 +97,11 @@ final class TestSpansComeBackWhole {
                     .setSpanKind(SpanKind.CLIENT)
                     .setStartTimestamp(start)
                     .addLink(
-                            SpanContext.create("1".repeat(32), "2".repeat(16), TraceFlags.getSampled(), TraceState.builder().put("k", "v").build()),
+                            SpanContext.create(
+                                    "1".repeat(32),
+                                    "2".repeat(16),
+                                    TraceFlags.getSampled(),
+                                    TraceState.builder().put("k", "v").build()),
                             Attributes.builder().put("link.why", "batch").build())
                     .addLink(parent)
                     .setAttribute("http.response.status_code", 503)
@@ -98,14 +118,16 @@ final class TestSpansComeBackWhole {
                     .addEvent("dropped")
                     .setStatus(StatusCode.ERROR, "no funds")
                     .end(start.plusNanos(2_500_001));
-            assertThat(provider.forceFlush().join(1, TimeUnit.MINUTES).isSuccess()).isTrue();
+            assertThat(provider.forceFlush().join(1, TimeUnit.MINUTES).isSuccess())
+                    .isTrue();
             return span.getSpanContext();
         }
     }
 
     /** Without its time of arrival, and with its JSON columns parsed. */
     private JsonNode onlySpan(String stream, String traceId) throws Exception {
-        JsonNode hits = SentSpan.get(server, "/api/default/%s/traces/%s".formatted(stream, traceId), 200).get("hits");
+        JsonNode hits = SentSpan.get(server, "/api/default/%s/traces/%s".formatted(stream, traceId), 200)
+                .get("hits");
         assertThat(hits).hasSize(1);
         ObjectNode span = (ObjectNode) hits.get(0);
         assertThat(span.remove("_o2_ingest_ts").asLong()).isGreaterThan(start.toEpochMilli() * 1000);
@@ -153,10 +175,14 @@ final class TestSpansComeBackWhole {
         assertThat(onlySpan(stream, sent.getTraceId())).isEqualTo(expected);
         server.flush();
         assertThat(onlySpan(stream, sent.getTraceId())).isEqualTo(expected);
-        assertThat(server.column("SELECT span_id FROM default_traces.%s WHERE http_response_status_code > 499 AND retry".formatted(stream)))
+        assertThat(server.column("SELECT span_id FROM default_traces.%s WHERE http_response_status_code > 499 AND retry"
+                        .formatted(stream)))
                 .containsExactly(sent.getSpanId());
 
-        JsonNode trace = SentSpan.get(server, "/api/default/%s/jaeger/api/traces/%s?start=1&end=2".formatted(stream, sent.getTraceId()), 200)
+        JsonNode trace = SentSpan.get(
+                        server,
+                        "/api/default/%s/jaeger/api/traces/%s?start=1&end=2".formatted(stream, sent.getTraceId()),
+                        200)
                 .at("/data/0");
         assertThat(((ObjectNode) trace.at("/spans/0")).remove("tags"))
                 .containsExactlyInAnyOrderElementsOf(SentSpan.json("""
@@ -182,7 +208,8 @@ final class TestSpansComeBackWhole {
     void testTheExampleOfOtlp() throws Exception {
         Path example = SharedData.require("conformance/otlp/trace.json");
         // The example is of 2018.
-        ServerProcess.succeed(server.call("POST", "/api/default/streams/example?type=traces", "{\"settings\":{\"data_retention\":36500}}"));
+        ServerProcess.succeed(server.call(
+                "POST", "/api/default/streams/example?type=traces", "{\"settings\":{\"data_retention\":36500}}"));
         ServerProcess.succeed(server.send(server.request("/api/default/traces")
                 .headers("Content-Type", "application/json", "stream-name", "example")
                 .POST(HttpRequest.BodyPublishers.ofFile(example))));
@@ -195,7 +222,7 @@ final class TestSpansComeBackWhole {
                  'reference_parent_span_id':'eee19b7ec3c1b173','reference_parent_trace_id':'5b8efff798038103d269b633813fc60c','reference_ref_type':'ChildOf',
                  'service_name':'my.service','span_kind':'2','span_status':'UNSET',
                  'start_time':1544712660000000000,'end_time':1544712661000000000,'duration':1000000,'events':[],'links':[],
-                 
+
                  'instrumentation_library_name':'my.library','instrumentation_library_version':'1.0.0',
                  'scope_my_scope_attribute':'some scope attribute','my_span_attr':'some value',
                  'attribute_keys':{'scope':{'scope_my_scope_attribute':'my.scope.attribute'},'span':{'my_span_attr':'my.span.attr'}}}"""));
@@ -204,12 +231,28 @@ final class TestSpansComeBackWhole {
     @Test
     void testAStreamWithDefinedFieldsKeepsTheRestOfASpan() throws Exception {
         ServerProcess.succeed(server.call(
-                "POST", "/api/default/streams/narrow?type=traces", "{\"settings\":{\"defined_schema_fields\":[\"kept\"]}}"));
-        SentSpan.send(server, "default", "narrow", new SentSpan(
-                "a".repeat(32), 1, 0, "till", "pay", 2, start, 5, "'attributes':[{'key':'user.id','value':{'intValue':7}}]"));
+                "POST",
+                "/api/default/streams/narrow?type=traces",
+                "{\"settings\":{\"defined_schema_fields\":[\"kept\"]}}"));
+        SentSpan.send(
+                server,
+                "default",
+                "narrow",
+                new SentSpan(
+                        "a".repeat(32),
+                        1,
+                        0,
+                        "till",
+                        "pay",
+                        2,
+                        start,
+                        5,
+                        "'attributes':[{'key':'user.id','value':{'intValue':7}}]"));
 
-        assertThat(server.query("SELECT duration, _all FROM default_traces.narrow")).containsExactly(List.of(5L, "{\"user_id\":\"7\"}"));
-        assertThat(SentSpan.get(server, "/api/default/narrow/jaeger/api/traces?service=till&tag=user.id:7", 200).at("/data/0/spans/0/tags/0"))
+        assertThat(server.query("SELECT duration, _all FROM default_traces.narrow"))
+                .containsExactly(List.of(5L, "{\"user_id\":\"7\"}"));
+        assertThat(SentSpan.get(server, "/api/default/narrow/jaeger/api/traces?service=till&tag=user.id:7", 200)
+                        .at("/data/0/spans/0/tags/0"))
                 .isEqualTo(SentSpan.json("{'key':'user.id','type':'string','value':'7'}"));
     }
 }

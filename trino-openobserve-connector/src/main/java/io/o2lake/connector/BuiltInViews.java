@@ -1,4 +1,7 @@
 package io.o2lake.connector;
+
+import static io.o2lake.connector.LakeErrorCode.coded;
+
 import com.google.common.collect.Maps;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamType;
@@ -9,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import static io.o2lake.connector.LakeErrorCode.coded;
 
 /** The views that a schema has without anyone creating them. A stream or a stored view of the same name hides one. */
 final class BuiltInViews {
@@ -30,7 +32,8 @@ final class BuiltInViews {
                 views.put(view.toString(), () -> view.over(metadata.catalogName(), schema, readable));
             }
             // A name with a dollar goes by its stream's rights.
-            readable.forEach(stream -> views.put(stream + "$" + view, () -> view.over(metadata.catalogName(), schema, List.of(stream))));
+            readable.forEach(stream ->
+                    views.put(stream + "$" + view, () -> view.over(metadata.catalogName(), schema, List.of(stream))));
         }
         return Maps.transformValues(views, Supplier::get);
     }

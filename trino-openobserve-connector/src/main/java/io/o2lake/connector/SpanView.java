@@ -1,14 +1,16 @@
 package io.o2lake.connector;
+
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Splitter;
 import io.o2lake.format.column.OwnColumns;
 import io.trino.spi.connector.ConnectorViewDefinition;
+import io.trino.spi.connector.ConnectorViewDefinition.ViewColumn;
+import io.trino.spi.type.TypeId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import static java.util.stream.Collectors.joining;
-import io.trino.spi.type.TypeId;
-import io.trino.spi.connector.ConnectorViewDefinition.ViewColumn;
 
 /** What is derived from spans. A row's {@code _timestamp} is a minute, and a condition on it limits every scan. */
 enum SpanView {
@@ -35,7 +37,8 @@ enum SpanView {
                        infer_service_name AS peer, coalesce(infer_service_type, '') AS peer_type
                 FROM\s""";
 
-        // Trino carries a condition across a join only through an equality. So the minute is a key of the join, and each
+        // Trino carries a condition across a join only through an equality. So the minute is a key of the join, and
+        // each
         // child also stands in the minute before and after its own.
         static final String CALLS = """
                 WITH children AS (SELECT * FROM spans WHERE parent_id IS NOT NULL AND NOT (span_kind = '5' AND peer_type = 'queue')),
@@ -94,7 +97,8 @@ enum SpanView {
                 .map(stream -> "%s\"%s\".\"%s\"".formatted(Queries.SPANS, schema, stream))
                 .collect(joining("\nUNION ALL\n"));
         List<ViewColumn> described = new ArrayList<>();
-        described.add(new ViewColumn(OwnColumns.TIMESTAMP, LakeColumn.Time.TIMESTAMP.type().getTypeId(), Optional.empty()));
+        described.add(new ViewColumn(
+                OwnColumns.TIMESTAMP, LakeColumn.Time.TIMESTAMP.type().getTypeId(), Optional.empty()));
         Splitter.on(", ")
                 .withKeyValueSeparator(' ')
                 .split(columns)

@@ -1,4 +1,9 @@
 package io.o2lake.connector;
+
+import static io.airlift.slice.Slices.utf8Slice;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.airlift.slice.Slice;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamType;
@@ -16,9 +21,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import static io.airlift.slice.Slices.utf8Slice;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 @ExtendWith(LakeQueries.Shared.class)
 final class TestSpanViews {
@@ -38,17 +40,17 @@ final class TestSpanViews {
                 {'resource':{'attributes':[{'key':'service.name','value':{'stringValue':'%s'}}]},'scopeSpans':[{'spans':[
                  {'traceId':'%032x','spanId':'%016x','parentSpanId':'%016x','name':'op','kind':%s,'status':{'code':%s},
                   'startTimeUnixNano':%s,'endTimeUnixNano':%s,'attributes':[%s]}]}]}""".formatted(
-                service.replace("!", ""),
-                trace,
-                id,
-                parent,
-                kind,
-                service.endsWith("!") ? 2 : 0,
-                nanos,
-                nanos + id * 1_000_000L,
-                Stream.of(attributes)
-                        .map(pair -> "{'key':'" + pair.replace("=", "','value':{'stringValue':'") + "'}}")
-                        .collect(joining(","))));
+                        service.replace("!", ""),
+                        trace,
+                        id,
+                        parent,
+                        kind,
+                        service.endsWith("!") ? 2 : 0,
+                        nanos,
+                        nanos + id * 1_000_000L,
+                        Stream.of(attributes)
+                                .map(pair -> "{'key':'" + pair.replace("=", "','value':{'stringValue':'") + "'}}")
+                                .collect(joining(","))));
     }
 
     private void send(String org, String stream) {
@@ -88,7 +90,8 @@ final class TestSpanViews {
         span(2, 15, 2, "stray", 2, HOUR);
         send("kinds", "spans");
 
-        queries.assertQuery("SELECT client, client_type, server, server_type, failed, CAST(duration / 1000 AS integer) FROM kinds_traces.service_calls")
+        queries.assertQuery(
+                        "SELECT client, client_type, server, server_type, failed, CAST(duration / 1000 AS integer) FROM kinds_traces.service_calls")
                 .matches("""
                         VALUES ('web', 'service', 'cart', 'service', true, 2),
                                ('cart', 'service', 'redis', 'database', true, 5),
@@ -99,10 +102,13 @@ final class TestSpanViews {
                                ('paid', 'queue', 'audit', 'service', false, 11),
                                ('cart', 'service', 'tax', 'service', false, 12),
                                ('cart', 'service', 'cart', 'service', false, 13)""");
-        assertThat(queries.rows("SELECT sum(calls), sum(errors), max(max_duration) FROM kinds_traces.service_graph WHERE server = 'mail'"))
+        assertThat(
+                        queries.rows(
+                                "SELECT sum(calls), sum(errors), max(max_duration) FROM kinds_traces.service_graph WHERE server = 'mail'"))
                 .containsExactly(List.of(2L, 1L, 10_000L));
-        assertThat(queries.rows(
-                        "SELECT calls, errors, calls_per_second, avg_duration, max_duration FROM kinds_traces.service_operations WHERE service_name = 'cart' AND span_kind = '3'"))
+        assertThat(
+                        queries.rows(
+                                "SELECT calls, errors, calls_per_second, avg_duration, max_duration FROM kinds_traces.service_operations WHERE service_name = 'cart' AND span_kind = '3'"))
                 .containsExactly(List.of(2L, 1L, 2 / 60.0, 9000.0, 13_000L));
     }
 
@@ -133,17 +139,22 @@ final class TestSpanViews {
         send("two", "spans");
 
         assertThat(queries.rows("SELECT server FROM two_traces.service_graph")).containsExactly(List.of("b"));
-        assertThat(queries.rows("SELECT server FROM two_traces.\"children$service_graph\"")).containsExactly(List.of("b.local"));
-        assertThat(queries.rows("SHOW TABLES FROM two_traces")).contains(List.of("service_calls"), List.of("spans$service_operations"));
+        assertThat(queries.rows("SELECT server FROM two_traces.\"children$service_graph\""))
+                .containsExactly(List.of("b.local"));
+        assertThat(queries.rows("SHOW TABLES FROM two_traces"))
+                .contains(List.of("service_calls"), List.of("spans$service_operations"));
     }
 
     @Test
     void aShiftedTimeIsWhatTheEngineMakesOfIt() {
         span(1, 1, 0, "a", 3, HOUR.plusNanos(1000));
         send("shift", "spans");
-        for (String interval : List.of("- INTERVAL '1.5' SECOND", "+ INTERVAL '2' DAY + INTERVAL '1' HOUR", "+ INTERVAL '1' MONTH")) {
+        for (String interval :
+                List.of("- INTERVAL '1.5' SECOND", "+ INTERVAL '2' DAY + INTERVAL '1' HOUR", "+ INTERVAL '1' MONTH")) {
             String expected = LakeQueries.time(HOUR.plusNanos(1000)) + interval;
-            queries.assertQuery("SELECT _timestamp %s, count(*) FROM shift_traces.spans WHERE _timestamp %s = %s GROUP BY 1".formatted(interval, interval, expected))
+            queries.assertQuery(
+                            "SELECT _timestamp %s, count(*) FROM shift_traces.spans WHERE _timestamp %s = %s GROUP BY 1"
+                                    .formatted(interval, interval, expected))
                     .matches("VALUES (%s, BIGINT '1')".formatted(expected));
         }
     }

@@ -1,7 +1,9 @@
 package io.o2lake.bench.store;
-import java.nio.file.Path;
-import java.util.Optional;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -17,7 +20,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A server that is sent OTLP and asked in SQL. */
 public final class OtlpStore implements AutoCloseable {
@@ -27,7 +29,8 @@ public final class OtlpStore implements AutoCloseable {
     private Connection connection;
 
     /** A data folder that is given stays afterwards. */
-    public OtlpStore(O2Server.Launch launch, Optional<Path> data) throws IOException, InterruptedException, SQLException {
+    public OtlpStore(O2Server.Launch launch, Optional<Path> data)
+            throws IOException, InterruptedException, SQLException {
         this.server = O2Server.start(launch, data);
         this.connection = server.connect();
     }

@@ -1,4 +1,5 @@
 package io.o2lake.bench.traces;
+
 import java.util.List;
 import java.util.Locale;
 
@@ -17,8 +18,8 @@ record Call(Target target, String name, String operation, List<Call> inner) {
     }
 
     private static final Call PRODUCTS = service("catalog", "GET /products/{id}", database("products", "SELECT items"));
-    private static final Call BROWSE = service(
-            "frontend", "GET /shop/{id}", PRODUCTS, service("recommendations", "GET /similar/{id}", PRODUCTS));
+    private static final Call BROWSE =
+            service("frontend", "GET /shop/{id}", PRODUCTS, service("recommendations", "GET /similar/{id}", PRODUCTS));
     private static final Call CHECKOUT = service(
             "frontend",
             "POST /checkout/{id}",
@@ -26,7 +27,10 @@ record Call(Target target, String name, String operation, List<Call> inner) {
                     "checkout",
                     "POST /orders/{id}",
                     service("cart", "GET /carts/{id}", database("carts", "SELECT lines")),
-                    service("payment", "POST /charges/{id}", new Call(Target.EXTERNAL, "bank.example", "POST /v1/pay/{id}", List.of())),
+                    service(
+                            "payment",
+                            "POST /charges/{id}",
+                            new Call(Target.EXTERNAL, "bank.example", "POST /v1/pay/{id}", List.of())),
                     database("orders", "INSERT orders"),
                     new Call(Target.QUEUE, "placed", "send", List.of(service("mail", "process")))));
 

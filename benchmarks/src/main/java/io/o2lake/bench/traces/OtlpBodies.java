@@ -1,21 +1,22 @@
 package io.o2lake.bench.traces;
+
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
 import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceRequest;
+import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceRequest;
 import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.common.v1.InstrumentationScope;
 import io.opentelemetry.proto.common.v1.KeyValue;
+import io.opentelemetry.proto.logs.v1.LogRecord;
+import io.opentelemetry.proto.resource.v1.Resource;
+import io.opentelemetry.proto.trace.v1.Span;
+import io.opentelemetry.proto.trace.v1.Status;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import io.opentelemetry.proto.trace.v1.Span;
-import io.opentelemetry.proto.trace.v1.Status;
-import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceRequest;
-import io.opentelemetry.proto.logs.v1.LogRecord;
-import io.opentelemetry.proto.resource.v1.Resource;
-import com.google.common.primitives.Longs;
 
 /** Writes traces as a collector would send them, with the attributes of OpenTelemetry's conventions. */
 final class OtlpBodies {
@@ -78,18 +79,22 @@ final class OtlpBodies {
     }
 
     private static Resource resource(Traces.Pod sender) {
-        return RESOURCES.computeIfAbsent(sender, pod -> Resource.newBuilder()
-                .addAttributes(common("service.name", pod.service()))
-                .addAttributes(common("service.version", "1.14." + pod.service().length()))
-                .addAttributes(common("deployment.environment.name", "production"))
-                .addAttributes(common("k8s.namespace.name", "shop"))
-                .addAttributes(common("k8s.deployment.name", pod.service()))
-                .addAttributes(common("k8s.pod.name", pod.service() + "-6d4cf56db6-" + pod.number()))
-                .addAttributes(common("k8s.node.name", "node-" + (pod.service().length() + pod.number()) % 5))
-                .addAttributes(common("telemetry.sdk.name", "opentelemetry"))
-                .addAttributes(common("telemetry.sdk.language", "java"))
-                .addAttributes(common("telemetry.sdk.version", "1.64.0"))
-                .build());
+        return RESOURCES.computeIfAbsent(
+                sender,
+                pod -> Resource.newBuilder()
+                        .addAttributes(common("service.name", pod.service()))
+                        .addAttributes(common(
+                                "service.version", "1.14." + pod.service().length()))
+                        .addAttributes(common("deployment.environment.name", "production"))
+                        .addAttributes(common("k8s.namespace.name", "shop"))
+                        .addAttributes(common("k8s.deployment.name", pod.service()))
+                        .addAttributes(common("k8s.pod.name", pod.service() + "-6d4cf56db6-" + pod.number()))
+                        .addAttributes(
+                                common("k8s.node.name", "node-" + (pod.service().length() + pod.number()) % 5))
+                        .addAttributes(common("telemetry.sdk.name", "opentelemetry"))
+                        .addAttributes(common("telemetry.sdk.language", "java"))
+                        .addAttributes(common("telemetry.sdk.version", "1.64.0"))
+                        .build());
     }
 
     private static Span span(ByteString traceId, Traces.Part part) {
@@ -101,7 +106,11 @@ final class OtlpBodies {
                 .setKind(part.kind())
                 .setStartTimeUnixNano(part.startNanos())
                 .setEndTimeUnixNano(part.endNanos())
-                .setStatus(Status.newBuilder().setCode(part.failed() ? Status.StatusCode.STATUS_CODE_ERROR : Status.StatusCode.STATUS_CODE_UNSET));
+                .setStatus(Status.newBuilder()
+                        .setCode(
+                                part.failed()
+                                        ? Status.StatusCode.STATUS_CODE_ERROR
+                                        : Status.StatusCode.STATUS_CODE_UNSET));
         if (part.parent() != 0) {
             span.setParentSpanId(ByteString.copyFrom(Longs.toByteArray(part.parent())));
         }
@@ -110,7 +119,9 @@ final class OtlpBodies {
                     .setName("exception")
                     .setTimeUnixNano(part.endNanos())
                     .addAttributes(common("exception.type", "java.io.IOException"))
-                    .addAttributes(attribute("exception.message", "Connection reset after " + (part.endNanos() - part.startNanos()) + " ns"));
+                    .addAttributes(attribute(
+                            "exception.message",
+                            "Connection reset after " + (part.endNanos() - part.startNanos()) + " ns"));
         }
         span.addAttributes(attribute("thread.id", part.id() >>> 58));
         switch (part.call().target()) {
@@ -118,14 +129,18 @@ final class OtlpBodies {
             case DATABASE ->
                 span.addAttributes(common("db.system.name", "postgresql"))
                         .addAttributes(common("db.namespace", part.call().name()))
-                        .addAttributes(common("db.query.text", part.call().operation() + " WHERE tenant_id = ? AND id = ? ORDER BY updated_at"))
+                        .addAttributes(common(
+                                "db.query.text",
+                                part.call().operation() + " WHERE tenant_id = ? AND id = ? ORDER BY updated_at"))
                         .addAttributes(common("server.address", "postgres.shop.svc"))
                         .addAttributes(common("server.port", 5432L));
             case QUEUE ->
                 span.addAttributes(common("messaging.system", "kafka"))
                         .addAttributes(common(
                                 "messaging.destination.name",
-                                part.kind() == Span.SpanKind.SPAN_KIND_CONSUMER ? part.call().operation() : part.call().name()))
+                                part.kind() == Span.SpanKind.SPAN_KIND_CONSUMER
+                                        ? part.call().operation()
+                                        : part.call().name()))
                         .addAttributes(attribute("messaging.kafka.offset", part.id() >>> 40));
         }
         return span.build();
@@ -144,7 +159,8 @@ final class OtlpBodies {
                     .addAttributes(attribute("client.address", "10.4.0." + (part.id() >>> 8 & 0xFF)));
         } else {
             String host = part.call().name() + (part.call().target() == Call.Target.SERVICE ? ".shop.svc" : "");
-            span.addAttributes(common("server.address", host)).addAttributes(attribute("url.full", "http://" + host + path));
+            span.addAttributes(common("server.address", host))
+                    .addAttributes(attribute("url.full", "http://" + host + path));
         }
     }
 

@@ -1,5 +1,7 @@
 package io.o2lake.bench.traces;
+
 import com.google.protobuf.ByteString;
+import io.opentelemetry.proto.trace.v1.Span.SpanKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -10,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
-import io.opentelemetry.proto.trace.v1.Span.SpanKind;
 
 /** Seeded traces, spread evenly over some hours. Any one can be made from its number. Safe for many threads. */
 record Traces(long seed, long count, Instant start, Duration length) {
@@ -23,7 +24,8 @@ record Traces(long seed, long count, Instant start, Duration length) {
     record Pod(String service, int number) {}
 
     /** One of the two ends of a call, or the root. {@code parent} is 0 for the root. */
-    record Part(Pod pod, Call call, SpanKind kind, long id, long parent, long startNanos, long endNanos, boolean failed) {}
+    record Part(
+            Pod pod, Call call, SpanKind kind, long id, long parent, long startNanos, long endNanos, boolean failed) {}
 
     record Edge(String client, String clientType, String server, String serverType) {}
 
@@ -56,7 +58,8 @@ record Traces(long seed, long count, Instant start, Duration length) {
         Trace trace = new Trace(ByteString.copyFrom(id), new ArrayList<>(), new HashMap<>());
         long nanos = ChronoUnit.NANOS.between(Instant.EPOCH, start)
                 + (long) ((double) number / count * (length.toNanos() - MAX_QUEUE_NANOS - 1e9));
-        new Walk(trace, random).serve(Call.FLOWS.get((int) (number % Call.FLOWS.size())), SpanKind.SPAN_KIND_SERVER, 0, nanos);
+        new Walk(trace, random)
+                .serve(Call.FLOWS.get((int) (number % Call.FLOWS.size())), SpanKind.SPAN_KIND_SERVER, 0, nanos);
         return trace;
     }
 
@@ -97,8 +100,15 @@ record Traces(long seed, long count, Instant start, Duration length) {
                     count(new Edge(call.name(), "queue", consumer.name(), "service"), consumed.failed());
                 }
             }
-            count(new Edge(caller.service(), "service", call.name(), call.target().toString()), failed);
-            SpanKind kind = call.target() == Call.Target.QUEUE ? SpanKind.SPAN_KIND_PRODUCER : SpanKind.SPAN_KIND_CLIENT;
+            count(
+                    new Edge(
+                            caller.service(),
+                            "service",
+                            call.name(),
+                            call.target().toString()),
+                    failed);
+            SpanKind kind =
+                    call.target() == Call.Target.QUEUE ? SpanKind.SPAN_KIND_PRODUCER : SpanKind.SPAN_KIND_CLIENT;
             return add(new Part(caller, call, kind, id, parent, startNanos, endNanos, failed));
         }
 

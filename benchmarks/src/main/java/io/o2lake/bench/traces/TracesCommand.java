@@ -1,12 +1,21 @@
 package io.o2lake.bench.traces;
-import java.util.Optional;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
+import com.google.common.math.Quantiles;
+import com.google.errorprone.annotations.FormatMethod;
 import io.o2lake.bench.store.O2Server;
 import io.o2lake.bench.store.OtlpStore;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -18,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
@@ -27,14 +37,6 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.base.Preconditions.checkState;
-import static java.util.Objects.requireNonNull;
-import com.google.common.math.Quantiles;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.LinkedListMultimap;
-import com.google.errorprone.annotations.FormatMethod;
-import java.sql.Timestamp;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -66,11 +68,17 @@ public final class TracesCommand implements Callable<Integer> {
             description = "Any of ${COMPLETION-CANDIDATES}; COLD needs a bucket, and is the default only with one")
     Set<Step> steps = EnumSet.noneOf(Step.class);
 
-    @Option(names = "--folder", paramLabel = "DIR", description = "Keeps the server's data there, for later runs without LOAD")
+    @Option(
+            names = "--folder",
+            paramLabel = "DIR",
+            description = "Keeps the server's data there, for later runs without LOAD")
     @Nullable
     Path folder;
 
-    @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Of lookups, before they are timed (${DEFAULT-VALUE})")
+    @Option(
+            names = "--warm-up",
+            paramLabel = "SECONDS",
+            description = "Of lookups, before they are timed (${DEFAULT-VALUE})")
     int warmUpSeconds = 90;
 
     @Option(names = "--runs", paramLabel = "N", description = "Timed lookups of each kind (${DEFAULT-VALUE})")
@@ -87,7 +95,8 @@ public final class TracesCommand implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         boolean bucket = settings.stream().anyMatch(setting -> setting.matches("store\\.url=\\w+://.*"));
-        checkArgument(spans >= 1000 && runs > 0 && rounds > 1, "--spans must be at least 1000, --runs 1 and --rounds 2");
+        checkArgument(
+                spans >= 1000 && runs > 0 && rounds > 1, "--spans must be at least 1000, --runs 1 and --rounds 2");
         checkArgument(bucket || !steps.contains(Step.COLD), "COLD needs --set store.url=… with a bucket");
         if (steps.isEmpty()) {
             steps = EnumSet.range(Step.LOAD, bucket ? Step.COLD : Step.COST);
@@ -97,9 +106,15 @@ public final class TracesCommand implements Callable<Integer> {
         try (OtlpStore store = new OtlpStore(launch, Optional.ofNullable(folder))) {
             Instant start = steps.contains(Step.LOAD)
                     ? Instant.now().truncatedTo(ChronoUnit.DAYS).minus(LENGTH)
-                    : ((Timestamp) store.query("SELECT min(_timestamp) FROM default_traces.large").getFirst().getFirst()).toInstant();
+                    : ((Timestamp) store.query("SELECT min(_timestamp) FROM default_traces.large")
+                                    .getFirst()
+                                    .getFirst())
+                            .toInstant();
             Map<String, Traces> streams = ImmutableMap.of(
-                    "small", Traces.ofSpans(1, spans / 10, start, LENGTH), "large", Traces.ofSpans(2, spans, start, LENGTH));
+                    "small",
+                    Traces.ofSpans(1, spans / 10, start, LENGTH),
+                    "large",
+                    Traces.ofSpans(2, spans, start, LENGTH));
             for (Step step : EnumSet.copyOf(steps)) {
                 System.err.println(step);
                 switch (step) {
@@ -121,10 +136,12 @@ public final class TracesCommand implements Callable<Integer> {
             long indexBytes = store.metric("o2_trace_index_bytes");
             store.load("traces", stream.getKey(), bodyCount(traces), body -> body(OtlpBodies::spans, traces, body));
             List<Object> files = store.query(
-                            "SELECT count(*), sum(records), sum(compressed_size + index_size) FROM default_traces.\"%s$files\"".formatted(stream.getKey()))
+                            "SELECT count(*), sum(records), sum(compressed_size + index_size) FROM default_traces.\"%s$files\""
+                                    .formatted(stream.getKey()))
                     .getFirst();
             checkState(files.get(1).equals(traces.spans()), "%s of %s spans are stored", files.get(1), traces.spans());
-            print("%,d spans in %s files of %s bytes, with trace indexes of %,d bytes",
+            print(
+                    "%,d spans in %s files of %s bytes, with trace indexes of %,d bytes",
                     traces.spans(), files.get(0), files.get(2), store.metric("o2_trace_index_bytes") - indexBytes);
         }
     }
@@ -152,7 +169,8 @@ public final class TracesCommand implements Callable<Integer> {
                     WHERE _timestamp >= from_unixtime(%s) AND _timestamp < from_unixtime(%s) + INTERVAL '1' DAY GROUP BY 1, 2, 3, 4
                     """.formatted(stream, from, from))) {
                 found.merge(
-                        new Traces.Edge((String) row.get(0), (String) row.get(1), (String) row.get(2), (String) row.get(3)),
+                        new Traces.Edge(
+                                (String) row.get(0), (String) row.get(1), (String) row.get(2), (String) row.get(3)),
                         new Traces.Counts((long) row.get(4), (long) row.get(5)),
                         Traces.Counts::plus);
             }
@@ -160,8 +178,10 @@ public final class TracesCommand implements Callable<Integer> {
         long millis = running.elapsed().toMillis() / LENGTH.toDays();
         Map<Traces.Edge, Traces.Counts> expected = traces.topology();
         checkState(found.equals(expected), "the service graph differs: %s", Maps.difference(found, expected));
-        Traces.Counts total = found.values().stream().reduce(Traces.Counts::plus).orElseThrow();
-        print("The service graph is the generator's: %d edges, %,d calls, %,d errors. A day took %,d ms",
+        Traces.Counts total =
+                found.values().stream().reduce(Traces.Counts::plus).orElseThrow();
+        print(
+                "The service graph is the generator's: %d edges, %,d calls, %,d errors. A day took %,d ms",
                 found.size(), total.calls(), total.errors(), millis);
     }
 
@@ -191,7 +211,8 @@ public final class TracesCommand implements Callable<Integer> {
                 millis.put(kind.getKey(), kind.getValue().nanos() / 1e6);
             }
         }
-        double floor = Quantiles.median().compute(millis.get(kinds.keySet().iterator().next()));
+        double floor =
+                Quantiles.median().compute(millis.get(kinds.keySet().iterator().next()));
         print("%n| Query | Median, ms | p90, ms | To the first |%n|---|--:|--:|--:|");
         millis.asMap()
                 .forEach((kind, times) -> print(
@@ -205,12 +226,19 @@ public final class TracesCommand implements Callable<Integer> {
 
     private static long lookUp(OtlpStore store, String stream, Traces.Trace trace) throws SQLException {
         long start = System.nanoTime();
-        List<List<Object>> rows = store.query("SELECT * FROM default_traces.%s WHERE trace_id = '%s'".formatted(stream, trace.hexId()));
+        List<List<Object>> rows =
+                store.query("SELECT * FROM default_traces.%s WHERE trace_id = '%s'".formatted(stream, trace.hexId()));
         long nanos = System.nanoTime() - start;
         // The third column is span_id.
         checkState(
-                rows.stream().map(row -> (String) row.get(2)).sorted().toList()
-                        .equals(trace.parts().stream().map(part -> HexFormat.of().toHexDigits(part.id())).sorted().toList()),
+                rows.stream()
+                        .map(row -> (String) row.get(2))
+                        .sorted()
+                        .toList()
+                        .equals(trace.parts().stream()
+                                .map(part -> HexFormat.of().toHexDigits(part.id()))
+                                .sorted()
+                                .toList()),
                 "trace %s is not whole",
                 trace.hexId());
         return nanos;
@@ -220,8 +248,10 @@ public final class TracesCommand implements Callable<Integer> {
     private void compareCosts(OtlpStore store, Instant start) throws Exception {
         Traces traces = Traces.ofSpans(3, COST_SPANS, start, Duration.ofHours(1));
         Map<String, List<byte[]>> signals = Maps.transformValues(
-                        ImmutableMap.<String, Encoder>of("logs", OtlpBodies::logs, "traces", OtlpBodies::spans),
-                        encoder -> IntStream.range(0, bodyCount(traces)).mapToObj(body -> body(encoder, traces, body)).toList());
+                ImmutableMap.<String, Encoder>of("logs", OtlpBodies::logs, "traces", OtlpBodies::spans),
+                encoder -> IntStream.range(0, bodyCount(traces))
+                        .mapToObj(body -> body(encoder, traces, body))
+                        .toList());
         signals = ImmutableMap.copyOf(signals);
         ListMultimap<String, Double> micros = LinkedListMultimap.create();
         String prefix = "cost_" + System.currentTimeMillis() + "_";
@@ -253,10 +283,15 @@ public final class TracesCommand implements Callable<Integer> {
             Traces.Trace trace;
             do {
                 trace = traces.trace(random.nextLong(traces.count()));
-            } while (trace.parts().stream().map(part -> TimeUnit.NANOSECONDS.toHours(part.startNanos())).distinct().count() != hours);
+            } while (trace.parts().stream()
+                            .map(part -> TimeUnit.NANOSECONDS.toHours(part.startNanos()))
+                            .distinct()
+                            .count()
+                    != hours);
             store.restart();
             lookUp(store, stream, trace);
-            print("A trace in %d hourly file(s), just after a restart: %d requests for %,d bytes",
+            print(
+                    "A trace in %d hourly file(s), just after a restart: %d requests for %,d bytes",
                     hours, store.metric("o2_disk_cache_misses_total"), store.metric("o2_bucket_read_bytes_total"));
         }
     }

@@ -1,4 +1,5 @@
 package io.o2lake.compactor.traces;
+
 import com.google.common.io.Closer;
 import io.airlift.log.Logger;
 import io.o2lake.catalog.FileHealth;
@@ -62,7 +63,8 @@ final class IndexBuild {
                 return true;
             }
             TraceIndex layout = write(TraceIndexes.key(streamId, id), carried, opened);
-            long records = covered.stream().mapToLong(file -> file.file().records()).sum();
+            long records =
+                    covered.stream().mapToLong(file -> file.file().records()).sum();
             indexes.publish(new TraceIndexes.Index(id, streamId, layout, records), covered, replaced);
             published = true;
             return true;
@@ -114,7 +116,8 @@ final class IndexBuild {
         TraceIndex layout;
         try (Closer closer = Closer.create()) {
             carried.forEach(old -> writer.add(entries(old, closer)));
-            layout = writer.write(closer.register(new BufferedOutputStream(lake.store().create(key), 64 << 10)));
+            layout = writer.write(
+                    closer.register(new BufferedOutputStream(lake.store().create(key), 64 << 10)));
         }
         lake.store().sync(List.of(key));
         return layout;
@@ -122,7 +125,8 @@ final class IndexBuild {
 
     private TraceIndex.Entries entries(Carried old, Closer closer) {
         TraceIndexes.Index index = old.index();
-        RangeReader stored = closer.register(lake.store().reader(index.key(), index.layout().bytes(), new ReadStats()));
+        RangeReader stored =
+                closer.register(lake.store().reader(index.key(), index.layout().bytes(), new ReadStats()));
         TraceIndex.Entries entries = index.layout().renumbered(stored, old.newSlots(), slots);
         return () -> {
             try {

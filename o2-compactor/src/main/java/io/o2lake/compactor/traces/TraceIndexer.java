@@ -1,4 +1,5 @@
 package io.o2lake.compactor.traces;
+
 import io.o2lake.catalog.StreamRecord;
 import io.o2lake.catalog.TraceIndexes;
 import io.o2lake.format.record.SpanColumns;
@@ -59,7 +60,9 @@ public final class TraceIndexer {
         IOException failure = null;
         for (long streamId : indexes.streams()) {
             try {
-                while (!stopping.getAsBoolean() && !indexes.isBeingBuilt(streamId, courtesy) && step(streamId, fileAge)) {}
+                while (!stopping.getAsBoolean()
+                        && !indexes.isBeingBuilt(streamId, courtesy)
+                        && step(streamId, fileAge)) {}
             } catch (IOException e) {
                 // One stream's trouble must not keep the others from their turn.
                 failure = e;

@@ -1,14 +1,19 @@
 package io.o2lake.gateway.jaeger;
-import io.o2lake.gateway.traces.Parameters;
+
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.linecorp.armeria.common.HttpResponse;
 import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.server.ServiceRequestContext;
+import io.o2lake.catalog.Streams;
 import io.o2lake.catalog.access.Right;
 import io.o2lake.format.record.SpanColumns;
 import io.o2lake.gateway.sql.Sql;
 import io.o2lake.gateway.sql.SqlClient;
+import io.o2lake.gateway.traces.Parameters;
 import io.o2lake.gateway.traces.Spans;
 import io.o2lake.gateway.traces.TimeRange;
 import io.o2lake.http.ApiException;
@@ -21,9 +26,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
-import io.o2lake.catalog.Streams;
-import com.linecorp.armeria.common.HttpResponse;
 
 /** The routes, and the envelope of their replies. */
 public final class JaegerRoutes {
@@ -36,22 +38,30 @@ public final class JaegerRoutes {
     private JaegerRoutes() {}
 
     public static void register(Routes routes, Streams streams, SqlClient client) {
-        Spans.Registry registry =
-                new Spans.Registry(routes, streams, client, Guard.needing(Right.READ).refusingWith(JaegerRoutes::refuse));
+        Spans.Registry registry = new Spans.Registry(
+                routes, streams, client, Guard.needing(Right.READ).refusingWith(JaegerRoutes::refuse));
         registry.get(API + "services", (spans, _) -> names(spans, SpanColumns.SERVICE, Sql.of("true")));
         registry.get(
                 OPERATIONS_OF_SERVICE,
                 (spans, context) -> names(
-                        spans, SpanColumns.OPERATION, Sql.of("service_name = ?", requireNonNull(context.pathParam("service")))));
+                        spans,
+                        SpanColumns.OPERATION,
+                        Sql.of("service_name = ?", requireNonNull(context.pathParam("service")))));
         registry.get(API + "operations", (spans, context) -> operations(spans, new Parameters(context.queryParams())));
-        registry.get(API + "traces", (spans, context) -> traces(spans, new TraceSearch(spans, new Parameters(context.queryParams())).ids()));
+        registry.get(
+                API + "traces",
+                (spans, context) -> traces(spans, new TraceSearch(spans, new Parameters(context.queryParams())).ids()));
         registry.get(API + "traces/{id}", JaegerRoutes::trace);
-        registry.get(API + "dependencies", (spans, context) -> dependencies(spans, new Parameters(context.queryParams())));
+        registry.get(
+                API + "dependencies", (spans, context) -> dependencies(spans, new Parameters(context.queryParams())));
     }
 
     private static HttpResponse refuse(ServiceRequestContext context, ApiException refusal) {
         ObjectNode reply = envelope(List.of()).putNull("data");
-        reply.putArray("errors").addObject().put("code", refusal.status().code()).put("msg", refusal.getMessage());
+        reply.putArray("errors")
+                .addObject()
+                .put("code", refusal.status().code())
+                .put("msg", refusal.getMessage());
         return Replies.json(refusal.status(), reply);
     }
 
@@ -67,10 +77,13 @@ public final class JaegerRoutes {
             return envelope(List.of());
         }
         Sql name = Sql.name(column);
-        return envelope(spans.query(Sql.of("SELECT ? FROM ? WHERE ? GROUP BY 1 ORDER BY 1", name, spans.table(), condition)).stream()
-                .filter(row -> row.has(column))
-                .map(row -> row.get(column))
-                .toList());
+        return envelope(
+                spans
+                        .query(Sql.of("SELECT ? FROM ? WHERE ? GROUP BY 1 ORDER BY 1", name, spans.table(), condition))
+                        .stream()
+                        .filter(row -> row.has(column))
+                        .map(row -> row.get(column))
+                        .toList());
     }
 
     private static ObjectNode operations(Spans spans, Parameters parameters) throws IOException {
@@ -107,7 +120,10 @@ public final class JaegerRoutes {
         // Jaeger knows a node by its name alone.
         Map<List<String>, Long> calls = new LinkedHashMap<>();
         for (ObjectNode edge : spans.edges(TimeRange.ofMicros(end - lookback, end))) {
-            calls.merge(List.of(edge.path("client").asText(), edge.path("server").asText()), edge.path("calls").asLong(), Long::sum);
+            calls.merge(
+                    List.of(edge.path("client").asText(), edge.path("server").asText()),
+                    edge.path("calls").asLong(),
+                    Long::sum);
         }
         parameters.text("service").ifPresent(service -> calls.keySet().removeIf(ends -> !ends.contains(service)));
         return envelope(calls.entrySet().stream()

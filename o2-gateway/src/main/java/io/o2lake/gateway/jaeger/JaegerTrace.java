@@ -1,8 +1,12 @@
 package io.o2lake.gateway.jaeger;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.ImmutableMap;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.column.OwnColumns;
@@ -14,9 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 
 /** Writes stored spans as a trace of Jaeger's, by OpenTelemetry's rules for what Jaeger's model has no field for. */
 final class JaegerTrace {
@@ -65,16 +66,24 @@ final class JaegerTrace {
                 .put("duration", row.path(SpanColumns.DURATION_MICROS).asLong());
         addReferences(row, span.putArray("references"));
         addEvents(row, span.putArray("logs"));
-        ObjectNode process = JSON.createObjectNode().put("serviceName", row.path(SpanColumns.SERVICE).asText());
+        ObjectNode process = JSON.createObjectNode()
+                .put("serviceName", row.path(SpanColumns.SERVICE).asText());
         ArrayNode tags = span.putArray("tags");
         addAttributes(row, process.putArray("tags"), tags);
         addOwnTags(row, tags);
         span.put("processID", processes.computeIfAbsent(process, _ -> "p" + (processes.size() + 1)));
         ArrayNode warnings = JSON.createArrayNode();
-        ImmutableMap.of("attributes", SpanColumns.DROPPED_ATTRIBUTES, "events", SpanColumns.DROPPED_EVENTS, "links", SpanColumns.DROPPED_LINKS)
+        ImmutableMap.of(
+                        "attributes",
+                        SpanColumns.DROPPED_ATTRIBUTES,
+                        "events",
+                        SpanColumns.DROPPED_EVENTS,
+                        "links",
+                        SpanColumns.DROPPED_LINKS)
                 .forEach((what, column) -> {
                     if (row.path(column).asLong() > 0) {
-                        warnings.add("The sender dropped %s of its %s".formatted(row.path(column).asLong(), what));
+                        warnings.add("The sender dropped %s of its %s"
+                                .formatted(row.path(column).asLong(), what));
                     }
                 });
         return span.set("warnings", warnings.isEmpty() ? null : warnings);
@@ -82,14 +91,16 @@ final class JaegerTrace {
 
     private static void addReferences(ObjectNode row, ArrayNode references) {
         if (row.has(SpanColumns.PARENT_SPAN_ID)) {
-            references.addObject()
+            references
+                    .addObject()
                     .put("refType", "CHILD_OF")
                     .put("traceID", row.path(SpanColumns.TRACE_ID).asText())
                     .put("spanID", row.path(SpanColumns.PARENT_SPAN_ID).asText());
         }
         for (JsonNode link : parse(row.path(SpanColumns.LINKS).asText())) {
             JsonNode context = link.path(SpanLists.LINK_CONTEXT);
-            references.addObject()
+            references
+                    .addObject()
                     .put("refType", "FOLLOWS_FROM")
                     .put("traceID", context.path("traceId").asText())
                     .put("spanID", context.path("spanId").asText());
@@ -102,7 +113,8 @@ final class JaegerTrace {
                     .put("timestamp", event.path(SpanLists.EVENT_NANOS).asLong() / 1000)
                     .putArray("fields");
             addTag(fields, EVENT_FIELD, event.path(SpanLists.EVENT_NAME));
-            event.forEachEntry((member, value) -> SpanLists.sentKey(member).ifPresent(key -> addTag(fields, key, value)));
+            event.forEachEntry(
+                    (member, value) -> SpanLists.sentKey(member).ifPresent(key -> addTag(fields, key, value)));
         }
     }
 
@@ -112,11 +124,14 @@ final class JaegerTrace {
         row.forEachEntry(values::put);
         parse(row.path(OwnColumns.OVERFLOW).asText()).forEachEntry(values::put);
         values.keySet().removeIf(SpanColumns::isFixed);
-        JsonNode keys = parsedKeys.computeIfAbsent(row.path(SpanColumns.ATTRIBUTE_KEYS).asText(), JaegerTrace::parse);
+        JsonNode keys =
+                parsedKeys.computeIfAbsent(row.path(SpanColumns.ATTRIBUTE_KEYS).asText(), JaegerTrace::parse);
         for (AttributeOwner owner : AttributeOwner.values()) {
             keys.path(owner.toString())
-                    .forEachEntry((column, key) ->
-                            addTag(owner == AttributeOwner.RESOURCE ? ofProcess : ofSpan, key.asText(), values.remove(column)));
+                    .forEachEntry((column, key) -> addTag(
+                            owner == AttributeOwner.RESOURCE ? ofProcess : ofSpan,
+                            key.asText(),
+                            values.remove(column)));
         }
         values.forEach((column, value) -> addTag(ofSpan, column, value));
     }
@@ -148,7 +163,8 @@ final class JaegerTrace {
             tag.put("type", "int64").put("value", value.asText());
         } else {
             String number = value.isIntegralNumber() ? "int64" : "float64";
-            tag.put("type", value.isNumber() ? number : value.isBoolean() ? "bool" : "string").set("value", value);
+            tag.put("type", value.isNumber() ? number : value.isBoolean() ? "bool" : "string")
+                    .set("value", value);
         }
     }
 

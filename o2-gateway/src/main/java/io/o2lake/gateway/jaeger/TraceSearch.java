@@ -1,7 +1,17 @@
 package io.o2lake.gateway.jaeger;
-import io.o2lake.gateway.traces.Parameters;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static io.airlift.slice.Slices.utf8Slice;
+import static io.o2lake.format.column.ColumnType.BIGINT;
+import static io.o2lake.format.column.ColumnType.DOUBLE;
+import static io.o2lake.format.column.ColumnType.VARCHAR;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Longs;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.column.OwnColumns;
 import io.o2lake.format.record.AttributeOwner;
@@ -9,6 +19,7 @@ import io.o2lake.format.record.SpanColumns;
 import io.o2lake.format.record.SpanLists;
 import io.o2lake.gateway.Calls;
 import io.o2lake.gateway.sql.Sql;
+import io.o2lake.gateway.traces.Parameters;
 import io.o2lake.gateway.traces.Spans;
 import java.io.IOException;
 import java.time.Duration;
@@ -21,15 +32,6 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static com.google.common.base.Preconditions.checkArgument;
-import static io.airlift.slice.Slices.utf8Slice;
-import static io.o2lake.format.column.ColumnType.BIGINT;
-import static io.o2lake.format.column.ColumnType.DOUBLE;
-import static io.o2lake.format.column.ColumnType.VARCHAR;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import com.google.common.primitives.Longs;
-import com.google.common.primitives.Doubles;
 
 /** Jaeger's search: the newest traces in which one span meets every condition. */
 record TraceSearch(Spans spans, Parameters parameters) {
@@ -52,23 +54,34 @@ record TraceSearch(Spans spans, Parameters parameters) {
         Sql condition = condition();
         // The newest spans are found without reading the others, and are nearly always of enough traces.
         List<ObjectNode> newest = spans.query(Sql.of(
-                "SELECT trace_id FROM ? WHERE ? ORDER BY _timestamp DESC LIMIT ?", spans.table(), condition, limit * SPANS_A_TRACE));
+                "SELECT trace_id FROM ? WHERE ? ORDER BY _timestamp DESC LIMIT ?",
+                spans.table(),
+                condition,
+                limit * SPANS_A_TRACE));
         List<String> ids = distinctIds(newest, limit);
         return ids.size() == limit || newest.size() < limit * SPANS_A_TRACE
                 ? ids
                 : distinctIds(
                         spans.query(Sql.of(
                                 "SELECT trace_id FROM ? WHERE ? GROUP BY 1 ORDER BY max(_timestamp) DESC LIMIT ?",
-                                spans.table(), condition, limit)),
+                                spans.table(),
+                                condition,
+                                limit)),
                         limit);
     }
 
     private static List<String> distinctIds(List<ObjectNode> rows, long limit) {
-        return rows.stream().map(row -> row.path(SpanColumns.TRACE_ID).asText()).distinct().limit(limit).toList();
+        return rows.stream()
+                .map(row -> row.path(SpanColumns.TRACE_ID).asText())
+                .distinct()
+                .limit(limit)
+                .toList();
     }
 
     static String service(Parameters parameters) {
-        return parameters.text("service").orElseThrow(() -> new IllegalArgumentException("The parameter service is required"));
+        return parameters
+                .text("service")
+                .orElseThrow(() -> new IllegalArgumentException("The parameter service is required"));
     }
 
     private Sql condition() {
@@ -84,15 +97,19 @@ record TraceSearch(Spans spans, Parameters parameters) {
 
     /** Reads a duration as Go writes it. */
     private Optional<Long> micros(String name) {
-        return parameters.text(name).map(String::strip).filter(text -> !text.equals("0")).map(text -> {
-            double micros = 0;
-            int end = 0;
-            for (Matcher part = DURATION_PART.matcher(text); part.find(); end = part.end()) {
-                micros += Double.parseDouble(part.group(1)) * requireNonNull(UNIT_MICROS.get(part.group(2)));
-            }
-            checkArgument(end == text.length(), "%s must be a duration such as 250us, 1.5s or 2m30s", name);
-            return Math.round(micros);
-        });
+        return parameters
+                .text(name)
+                .map(String::strip)
+                .filter(text -> !text.equals("0"))
+                .map(text -> {
+                    double micros = 0;
+                    int end = 0;
+                    for (Matcher part = DURATION_PART.matcher(text); part.find(); end = part.end()) {
+                        micros += Double.parseDouble(part.group(1)) * requireNonNull(UNIT_MICROS.get(part.group(2)));
+                    }
+                    checkArgument(end == text.length(), "%s must be a duration such as 250us, 1.5s or 2m30s", name);
+                    return Math.round(micros);
+                });
     }
 
     private Map<String, String> tags() {
@@ -105,7 +122,8 @@ record TraceSearch(Spans spans, Parameters parameters) {
         for (String text : parameters.sent().getAll("tags")) {
             JsonNode object = Calls.parse(text.getBytes(UTF_8));
             checkArgument(
-                    object.isMissingNode() || (object.isObject() && object.valueStream().allMatch(JsonNode::isValueNode)),
+                    object.isMissingNode()
+                            || (object.isObject() && object.valueStream().allMatch(JsonNode::isValueNode)),
                     "tags must be a JSON object of texts");
             object.forEachEntry((key, value) -> tags.put(key, value.asText()));
         }
@@ -158,7 +176,9 @@ record TraceSearch(Spans spans, Parameters parameters) {
             }
         });
         if (spans.schema().type(OwnColumns.OVERFLOW) != null) {
-            columns(key).forEach(column -> ways.add(Sql.of("json_extract_scalar(_all, ?) = ?", "$[\"" + column + "\"]", value)));
+            columns(key)
+                    .forEach(column ->
+                            ways.add(Sql.of("json_extract_scalar(_all, ?) = ?", "$[\"" + column + "\"]", value)));
         }
         return ways;
     }

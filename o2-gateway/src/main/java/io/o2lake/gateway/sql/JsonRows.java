@@ -6,11 +6,9 @@ import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import com.google.common.collect.Lists;
 import io.trino.client.ClientStandardTypes;
 import io.trino.client.Column;
 import io.trino.client.Row;
-import io.trino.client.RowField;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
@@ -65,7 +63,11 @@ final class JsonRows {
                 fields.getFields().forEach(field -> object.set(field.getName().orElseThrow(), node(field.getValue())));
                 yield object;
             }
-            case Row fields -> JSON.createArrayNode().addAll(fields.getFields().stream().map(field -> node(field.getValue())).toList());
+            case Row fields ->
+                JSON.createArrayNode()
+                        .addAll(fields.getFields().stream()
+                                .map(field -> node(field.getValue()))
+                                .toList());
             case Map<?, ?> map -> {
                 ObjectNode object = JSON.createObjectNode();
                 map.forEach((key, member) -> object.set(String.valueOf(key), node(member)));

@@ -1,16 +1,17 @@
 package io.o2lake.gateway.traces;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import io.o2lake.gateway.sql.Sql;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.LongStream;
-import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.Comparator.comparing;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.ArrayListMultimap;
 
 /** A page of summaries of the traces that have a span in a time range, and one there that passes a filter. */
 final class LatestTraces {
@@ -41,22 +42,31 @@ final class LatestTraces {
                 service -> services.put(service.path("trace_id").asText(), service));
         ObjectNode reply = JsonNodeFactory.instance
                 .objectNode()
-                .put("total", ranked.isEmpty() ? 0 : ranked.getFirst().path("total").asLong())
+                .put(
+                        "total",
+                        ranked.isEmpty() ? 0 : ranked.getFirst().path("total").asLong())
                 .put("from", from)
                 .put("size", size);
         ArrayNode hits = reply.putArray("hits");
         // A trace may have been deleted between the two queries.
-        ids.stream().filter(services::containsKey).forEach(id -> summarize(services.get(id), hits.addObject().put("trace_id", id)));
+        ids.stream()
+                .filter(services::containsKey)
+                .forEach(id -> summarize(services.get(id), hits.addObject().put("trace_id", id)));
         return reply;
     }
 
     private static Sql ranking(Spans spans, Parameters parameters, long limit) {
-        Sql inRange = parameters.range("start_time", "end_time", TraceRoutes.DEFAULT_RANGE).holdsRow();
+        Sql inRange = parameters
+                .range("start_time", "end_time", TraceRoutes.DEFAULT_RANGE)
+                .holdsRow();
         Sql filtered = parameters
                 .text("filter")
                 .map(filter -> Sql.of(
                         "? AND trace_id IN (SELECT trace_id FROM ? WHERE ? AND ?)",
-                        inRange, spans.table(), inRange, Sql.expression(filter)))
+                        inRange,
+                        spans.table(),
+                        inRange,
+                        Sql.expression(filter)))
                 .orElse(inRange);
         return Sql.of(
                 "SELECT trace_id, count(*) OVER () AS total FROM ? WHERE ? GROUP BY trace_id ORDER BY ? ?, trace_id LIMIT ?",
@@ -71,12 +81,15 @@ final class LatestTraces {
 
     /** The root's service comes first, even if another's clock is behind. */
     private static void summarize(List<ObjectNode> services, ObjectNode hit) {
-        services.sort(Comparator.<ObjectNode, Boolean>comparing(service -> service.path("roots").asLong() == 0)
+        services.sort(Comparator.<ObjectNode, Boolean>comparing(
+                        service -> service.path("roots").asLong() == 0)
                 .thenComparingLong(service -> service.path("start_time").asLong()));
         long start = column(services, "start_time").min().orElseThrow();
         long end = column(services, "end_time").max().orElseThrow();
         hit.put("start_time", start).put("end_time", end).put("duration", Math.max(0, end - start) / 1000);
-        hit.putArray("spans").add(column(services, "spans").sum()).add(column(services, "errors").sum());
+        hit.putArray("spans")
+                .add(column(services, "spans").sum())
+                .add(column(services, "errors").sum());
         ArrayNode list = hit.putArray("service_name");
         services.forEach(service -> list.addObject()
                 .put("service_name", service.path("service_name").asText())

@@ -1,12 +1,19 @@
 package io.o2lake.gateway.traces;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
+import com.linecorp.armeria.common.HttpMethod;
 import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamSchema;
 import io.o2lake.catalog.StreamType;
+import io.o2lake.catalog.Streams;
 import io.o2lake.format.record.SpanColumns;
 import io.o2lake.gateway.Calls;
 import io.o2lake.gateway.sql.QueryFailedException;
@@ -30,11 +37,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.Objects.requireNonNull;
-import com.google.common.base.Strings;
-import com.linecorp.armeria.common.HttpMethod;
-import io.o2lake.catalog.Streams;
 
 /** The stream of traces that a request's path names, as its caller may query it. */
 public final class Spans {
@@ -120,11 +122,14 @@ public final class Spans {
         ids.forEach(id -> traces.put(id, new ArrayList<>()));
         Set<JsonNode> seen = new HashSet<>();
         spans.stream()
-                .sorted(Comparator.<ObjectNode>comparingLong(span -> span.path(SpanColumns.START_NANOS).asLong())
+                .sorted(Comparator.<ObjectNode>comparingLong(
+                                span -> span.path(SpanColumns.START_NANOS).asLong())
                         .thenComparing(span -> span.has(SpanColumns.PARENT_SPAN_ID))
                         .thenComparing(span -> span.path(SpanColumns.SPAN_ID).asText()))
                 .filter(span -> seen.add(span.deepCopy().without(SpanColumns.ARRIVAL_MICROS)))
-                .forEach(span -> requireNonNull(traces.get(span.path(SpanColumns.TRACE_ID).asText())).add(span));
+                .forEach(span -> requireNonNull(
+                                traces.get(span.path(SpanColumns.TRACE_ID).asText()))
+                        .add(span));
         traces.values().removeIf(List::isEmpty);
         return traces;
     }

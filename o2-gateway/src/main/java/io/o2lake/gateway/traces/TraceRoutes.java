@@ -1,9 +1,13 @@
 package io.o2lake.gateway.traces;
+
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
 import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.server.ServiceRequestContext;
+import io.o2lake.catalog.Streams;
 import io.o2lake.catalog.access.Right;
 import io.o2lake.gateway.sql.SqlClient;
 import io.o2lake.http.ApiException;
@@ -14,8 +18,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-import io.o2lake.catalog.Streams;
 
 /** OpenObserve's list of the latest traces, one trace, and the map of services. */
 public final class TraceRoutes {
@@ -27,7 +29,9 @@ public final class TraceRoutes {
 
     public static void register(Routes routes, Streams streams, SqlClient client) {
         Spans.Registry registry = new Spans.Registry(routes, streams, client, Guard.needing(Right.READ));
-        registry.get(TRACES + "latest", timed((spans, context) -> LatestTraces.list(spans, new Parameters(context.queryParams()))));
+        registry.get(
+                TRACES + "latest",
+                timed((spans, context) -> LatestTraces.list(spans, new Parameters(context.queryParams()))));
         registry.get(TRACES + "topology", timed(TraceRoutes::topology));
         registry.get(TRACES + "{id}", timed(TraceRoutes::trace));
     }
@@ -35,7 +39,8 @@ public final class TraceRoutes {
     private static Spans.Handler timed(Spans.Handler handler) {
         return (spans, context) -> {
             Stopwatch running = Stopwatch.createStarted();
-            return ((ObjectNode) handler.answer(spans, context)).put("took", running.elapsed().toMillis());
+            return ((ObjectNode) handler.answer(spans, context))
+                    .put("took", running.elapsed().toMillis());
         };
     }
 
@@ -45,7 +50,8 @@ public final class TraceRoutes {
         if (found == null) {
             throw new ApiException(HttpStatus.NOT_FOUND, "There is no trace " + id);
         }
-        ObjectNode reply = JsonNodeFactory.instance.objectNode().put("trace_id", id).put("total", found.size());
+        ObjectNode reply =
+                JsonNodeFactory.instance.objectNode().put("trace_id", id).put("total", found.size());
         reply.putArray("hits").addAll(found);
         return reply;
     }
@@ -59,7 +65,9 @@ public final class TraceRoutes {
             node(nodes, edge, "client");
             ObjectNode server = node(nodes, edge, "server");
             List.of("calls", "errors")
-                    .forEach(count -> server.put(count, server.path(count).asLong() + edge.path(count).asLong()));
+                    .forEach(count -> server.put(
+                            count,
+                            server.path(count).asLong() + edge.path(count).asLong()));
         }
         ObjectNode reply = JsonNodeFactory.instance.objectNode();
         reply.putArray("nodes").addAll(nodes.values());
@@ -72,6 +80,10 @@ public final class TraceRoutes {
         String type = edge.path(end + "_type").asText();
         return nodes.computeIfAbsent(
                 name + " " + type,
-                _ -> edge.objectNode().put("name", name).put("type", type).put("calls", 0L).put("errors", 0L));
+                _ -> edge.objectNode()
+                        .put("name", name)
+                        .put("type", type)
+                        .put("calls", 0L)
+                        .put("errors", 0L));
     }
 }

@@ -1,10 +1,10 @@
 package io.o2lake.lake.scan;
-import io.o2lake.catalog.FileKey;
-import java.util.Set;
+
 import static java.util.stream.Collectors.toSet;
-import java.util.LongSummaryStatistics;
+
 import io.airlift.log.Logger;
 import io.o2lake.catalog.CatalogException;
+import io.o2lake.catalog.FileKey;
 import io.o2lake.catalog.TraceIndexes;
 import io.o2lake.format.UnreadableDataException;
 import io.o2lake.format.record.SpanColumns;
@@ -12,12 +12,14 @@ import io.o2lake.lake.Lake;
 import io.o2lake.lake.store.ObjectStore;
 import io.o2lake.lake.store.ReadStats;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
-import java.util.BitSet;
+import java.util.Set;
 
 /** Asks a stream's trace indexes where the ids are to which a filter limits its rows. */
 public final class TraceLookup {
@@ -34,7 +36,8 @@ public final class TraceLookup {
             case Filter.And(List<Filter> operands) ->
                 operands.stream().flatMap(operand -> ids(operand).stream()).min(Comparator.comparingInt(List::size));
             case Filter.Or(List<Filter> operands) -> {
-                List<Optional<List<String>>> each = operands.stream().map(TraceLookup::ids).toList();
+                List<Optional<List<String>>> each =
+                        operands.stream().map(TraceLookup::ids).toList();
                 yield each.contains(Optional.<List<String>>empty())
                         ? Optional.empty()
                         : Optional.of(each.stream()
@@ -76,7 +79,8 @@ public final class TraceLookup {
         if (slots.isEmpty()) {
             return parts;
         }
-        Set<FileKey> possible = context.lake()
+        Set<FileKey> possible = context
+                .lake()
                 .catalog()
                 .traceIndexes()
                 .candidates(context.spec().snapshot(), times.getMin(), times.getMax(), slots)
@@ -84,15 +88,18 @@ public final class TraceLookup {
                 .map(candidate -> candidate.file().key())
                 .collect(toSet());
         return parts.stream()
-                .filter(part -> !(part instanceof ScanPart.Published published) || possible.contains(published.file().key()))
+                .filter(part -> !(part instanceof ScanPart.Published published)
+                        || possible.contains(published.file().key()))
                 .toList();
     }
 
     /** An index that cannot be read only costs time. */
     private static Optional<BitSet> read(Lake lake, TraceIndexes.Index index, List<String> ids, ScanStats stats) {
         ReadStats reads = new ReadStats();
-        try (ObjectStore.Reader reader = lake.store().reader(index.key(), index.layout().bytes(), reads)) {
-            BitSet slots = index.layout().slotsWithAny(ids, lake.caches().bytes().over(reader));
+        try (ObjectStore.Reader reader =
+                lake.store().reader(index.key(), index.layout().bytes(), reads)) {
+            BitSet slots =
+                    index.layout().slotsWithAny(ids, lake.caches().bytes().over(reader));
             stats.add(ScanStats.Count.TRACE_INDEXES_READ, 1);
             return Optional.of(slots);
         } catch (IOException e) {
