@@ -4,16 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
 import com.google.protobuf.UnknownFieldSet;
-import io.airlift.compress.v3.snappy.SnappyJavaCompressor;
-import io.opentelemetry.proto.common.v1.AnyValue;
-import io.opentelemetry.proto.common.v1.KeyValue;
-import io.opentelemetry.proto.metrics.v1.Gauge;
-import io.opentelemetry.proto.metrics.v1.Metric;
-import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
+import java.nio.ByteOrder;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -71,6 +65,9 @@ enum OneRecord {
     }
 
     HttpRequest.Builder attach(HttpRequest.Builder request, String method, String stream, String text) {
+        if (this == REMOTE_WRITE) {
+            request.setHeader("Content-Encoding", "identity");
+        }
         return request.version(isGrpc() ? HttpClient.Version.HTTP_2 : HttpClient.Version.HTTP_1_1)
                 .header(
                         "Content-Type",
@@ -123,28 +120,26 @@ enum OneRecord {
                                 .build())
                 .build()
                 .toByteArray();
-        byte[] request = field(1, Bytes.concat(label("__name__", metric), label("log", text), field(2, time)));
-        SnappyJavaCompressor snappy = new SnappyJavaCompressor();
-        byte[] packed = new byte[snappy.maxCompressedLength(request.length)];
-        return Arrays.copyOf(packed, snappy.compress(request, 0, request.length, packed, 0, packed.length));
+        return field(1, Bytes.concat(label("__name__", metric), label("log", text), field(2, time)));
     }
 
     private static byte[] label(String name, String value) {
         return field(1, Bytes.concat(field(1, name.getBytes(UTF_8)), field(2, value.getBytes(UTF_8))));
     }
 
+    /** A metric's name, and a gauge's point with a time, a value and an attribute. */
     private static byte[] gauge(String metric, String text) {
-        return Metric.newBuilder()
-                .setName(metric)
-                .setGauge(Gauge.newBuilder()
-                        .addDataPoints(NumberDataPoint.newBuilder()
-                                .setTimeUnixNano(System.currentTimeMillis() * 1_000_000)
-                                .setAsInt(1)
-                                .addAttributes(KeyValue.newBuilder()
-                                        .setKey("log")
-                                        .setValue(AnyValue.newBuilder().setStringValue(text)))))
-                .build()
-                .toByteArray();
+        byte[] attribute = Bytes.concat(field(1, "log".getBytes(UTF_8)), field(2, field(1, text.getBytes(UTF_8))));
+        byte[] point = Bytes.concat(fixed(3, System.currentTimeMillis() * 1_000_000), fixed(6, 1), field(7, attribute));
+        return Bytes.concat(field(1, metric.getBytes(UTF_8)), field(5, field(1, point)));
+    }
+
+    private static byte[] fixed(int number, long value) {
+        return ByteBuffer.allocate(9)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put((byte) (number << 3 | 1))
+                .putLong(value)
+                .array();
     }
 
     /** For content of under 16 kB, whose length fits a varint of two bytes. */
