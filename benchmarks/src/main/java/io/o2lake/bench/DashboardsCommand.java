@@ -79,9 +79,7 @@ final class DashboardsCommand implements Callable<Integer> {
                 Duration offset =
                         Duration.ofSeconds(refreshSeconds).multipliedBy(index).dividedBy(dashboards);
                 viewers.add(threads.submit(() -> {
-                    while (!loaded && store.acknowledgedRecords() < step) {
-                        Thread.sleep(10);
-                    }
+                    awaitRecords(store, step);
                     Thread.sleep(offset);
                     while (!loaded && store.acknowledgedRecords() < dataset.records()) {
                         refresh(store, views.get((int) Math.min(STEPS, store.acknowledgedRecords() / step) - 1));
@@ -89,17 +87,19 @@ final class DashboardsCommand implements Callable<Integer> {
                     return null;
                 }));
             }
-            List<Statement> heavy = new ArrayList<>();
+            for (int index = 0; index < heavyQueries; index++) {
+                viewers.add(threads.submit(() -> {
+                    awaitRecords(store, 1);
+                    try (Statement _ = store.begin(HEAVY)) {
+                        awaitRecords(store, dataset.records());
+                    }
+                    return null;
+                }));
+            }
             try {
-                while (heavy.size() < heavyQueries) {
-                    heavy.add(store.begin(HEAVY));
-                }
                 load = LoadCost.measure(store);
             } finally {
                 loaded = true;
-                for (Statement statement : heavy) {
-                    statement.close();
-                }
             }
             for (Future<?> viewer : viewers) {
                 viewer.get();
@@ -120,6 +120,12 @@ final class DashboardsCommand implements Callable<Integer> {
                 load.peakResidentBytes() / 1e6);
         mistakes.forEach(mistake -> System.out.println("WRONG: " + mistake));
         return mistakes.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    private void awaitRecords(O2Store store, long records) throws InterruptedException {
+        while (!loaded && store.acknowledgedRecords() < records) {
+            Thread.sleep(10);
+        }
     }
 
     private void refresh(O2Store store, List<Expected> panels) throws SQLException, InterruptedException {
