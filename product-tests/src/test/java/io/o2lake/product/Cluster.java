@@ -53,9 +53,15 @@ final class Cluster implements AutoCloseable {
 
     /** The process is not started yet. */
     ServerProcess add(String role) throws IOException {
+        ServerProcess process = newProcess(role);
+        roles.put(process, role);
+        return process;
+    }
+
+    /** One that the caller stops. */
+    ServerProcess newProcess(String role) throws IOException {
         ServerProcess process = new ServerProcess(folder.resolve(role + roles.size()), Map.of(), "--role=" + role);
         process.addArguments(settingArguments().toArray(String[]::new));
-        roles.put(process, role);
         return process;
     }
 
