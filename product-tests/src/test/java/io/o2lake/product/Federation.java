@@ -117,7 +117,7 @@ final class Federation {
                             "io/trino/spi/Plugin.class",
                             "io/trino/server/Server.class",
                             "io/o2lake/ingester/Ingester.class");
-            Map<String, List<List<Object>>> expected = workload.answers(cluster.coordinator);
+
             trino.awaitReady();
             try (Connection admin = trino.connect("admin", "logs")) {
                 assertThat(column(admin, "SELECT sum(records) FROM \"travel$files\""))
@@ -125,10 +125,11 @@ final class Federation {
                         .containsExactly(2L);
                 assertThat(ServerProcess.query(admin, BOTH.formatted("logs", "single", "_text, ")))
                         .isEqualTo(LATE);
-                for (Map.Entry<String, List<List<Object>>> answer : expected.entrySet()) {
-                    assertThat(ServerProcess.query(admin, answer.getKey().replace("match_all('", "match_all(_text, '")))
-                            .as(answer.getKey())
-                            .isEqualTo(answer.getValue());
+                for (String sql : workload.ofEachPushdown()) {
+                    assertThat(ServerProcess.query(admin, sql))
+                            .as(sql)
+                            .isNotEmpty()
+                            .isEqualTo(cluster.coordinator.query(sql));
                 }
                 assertThat(column(admin, "EXPLAIN ANALYZE VERBOSE SELECT n FROM travel WHERE match_all(_text, 'late')")
                                 .toString())

@@ -3,6 +3,7 @@ package io.o2lake.product;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import io.o2lake.testing.Needs;
 import java.io.IOException;
@@ -57,7 +58,8 @@ final class Packages {
     /** Returns the name of every file in a folder's jars. */
     static Set<String> assertNoTestsOrHadoopIn(Path folder) throws IOException {
         Set<String> entries = new HashSet<>();
-        for (Path jar : MoreFiles.listFiles(folder)) {
+        for (Path jar : Iterables.filter(
+                MoreFiles.listFiles(folder), file -> file.toString().endsWith(".jar"))) {
             assertThat(jar.getFileName().toString()).doesNotContainPattern("test|junit|assertj|duckdb");
             try (ZipFile zip = new ZipFile(jar.toFile())) {
                 zip.stream().map(ZipEntry::getName).forEach(entries::add);

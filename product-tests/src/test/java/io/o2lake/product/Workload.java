@@ -88,6 +88,14 @@ final class Workload {
         return answers;
     }
 
+    /** A query for each kind of handle that the connector hands to Trino. */
+    List<String> ofEachPushdown() {
+        return List.of(
+                "SELECT * FROM workload WHERE message LIKE '%超时%' AND took > 500 ORDER BY _timestamp DESC, _seq DESC LIMIT 10",
+                "SELECT date_trunc('hour', _timestamp), level, count(*), sum(took) FROM workload WHERE status IN ('200', 'lost') GROUP BY 1, 2 ORDER BY 1, 2",
+                "SELECT w.id FROM workload w JOIN workload few ON w.id = few.id + 1 WHERE few.id < 5 AND NOT match_all(upper(w.message), 'absent') ORDER BY 1");
+    }
+
     private List<String> queries() {
         Stream<String> searches = Stream.of(
                         "match_all('refused timeout')",

@@ -1,10 +1,12 @@
 package io.o2lake.connector.open;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.o2lake.lake.cache.CacheConfig;
 import java.nio.file.Path;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestJvm {
     static final class Main {
@@ -23,7 +25,10 @@ final class TestJvm {
     })
     void testABadOptionIsAnsweredWithTheLineToAdd(String option, int exitCode, String fix) throws Exception {
         ProcessBuilder java = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin/java").toString(), "-Xmx2g", option, Main.class.getName())
+                        Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                        "-Xmx2g",
+                        option,
+                        Main.class.getName())
                 .redirectErrorStream(true);
         java.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         Process process = java.start();
