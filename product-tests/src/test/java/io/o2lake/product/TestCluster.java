@@ -189,7 +189,17 @@ final class TestCluster {
 
     @Test
     @Order(4)
-    void testNoTrinoPortTakesABareUserName() throws Exception {
+    void testSqlErasesFromBothIngestersAndCopiesThroughTheBucket() throws Exception {
+        new AcrossNodes(cluster).eraseAndCopy();
+    }
+
+    @Test
+    @Order(4)
+    void testAGatewaySpreadsRecordsAndSearches() throws Exception {
+        new AcrossNodes(cluster).sendAndSearchThroughAGateway();
+    }
+
+    @Test @Order(4) void testNoTrinoPortTakesABareUserName() throws Exception {
         List<Object> internal = coordinator.column("SELECT http_uri FROM system.runtime.nodes");
         assertThat(internal)
                 .hasSize(2)
@@ -306,6 +316,7 @@ final class TestCluster {
         assertThatThrownBy(() -> coordinator.query(sql))
                 .hasMessageContainingAll(
                         "Ingester " + lost.url(), "default.retired", "allow_partial_results", "./o2 retire");
+        new AcrossNodes(cluster).doWithout(lost, "retired");
         assertThat(coordinator.run("sql", "--partial", sql).out()).isEqualTo("n\n-\n1\n2\n");
         Await.until(
                 "its WAL is listed as silent",
