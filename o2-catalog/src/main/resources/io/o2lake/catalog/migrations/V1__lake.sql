@@ -82,7 +82,10 @@ CREATE TABLE file_list (
     health TEXT NOT NULL DEFAULT 'SOUND',
     wal_id TEXT,
     wal_through BIGINT,
-    bounds TEXT NOT NULL
+    bounds TEXT NOT NULL,
+    trace_index BIGINT NOT NULL DEFAULT 0,
+    trace_slot INTEGER NOT NULL DEFAULT 0,
+    trace_slots INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX file_list_by_time ON file_list (stream_id, max_ts);
 CREATE INDEX file_list_by_wal ON file_list (stream_id, wal_id, wal_through) WHERE wal_id IS NOT NULL;
@@ -92,7 +95,8 @@ CREATE TABLE staged_files (
     object_key TEXT PRIMARY KEY,
     staged_at BIGINT NOT NULL,
     position INTEGER NOT NULL,
-    claimed BOOLEAN NOT NULL DEFAULT FALSE
+    claimed BOOLEAN NOT NULL DEFAULT FALSE,
+    statement_id TEXT
 );
 
 CREATE TABLE merge_jobs (
@@ -138,3 +142,62 @@ CREATE TABLE node_certificates (
     url TEXT PRIMARY KEY,
     fingerprint TEXT NOT NULL
 );
+
+CREATE TABLE trace_indexes (
+    id BIGINT PRIMARY KEY,
+    stream_id BIGINT NOT NULL,
+    staged_at BIGINT NOT NULL,
+    live BOOLEAN NOT NULL DEFAULT FALSE,
+    pages BIGINT NOT NULL DEFAULT 0,
+    slack INTEGER NOT NULL DEFAULT 0,
+    slots INTEGER NOT NULL DEFAULT 0,
+    records BIGINT NOT NULL DEFAULT 0
+);
+CREATE INDEX trace_indexes_by_stream ON trace_indexes (stream_id);
+
+CREATE INDEX file_list_by_trace_index ON file_list (stream_id, trace_index, trace_slot);
+
+CREATE INDEX metric_rules ON streams (org) WHERE type = 'metrics' AND (deleted OR retention_days > 0);
+
+CREATE TABLE metric_families (
+    org TEXT NOT NULL,
+    name TEXT NOT NULL,
+    type TEXT NOT NULL,
+    help TEXT NOT NULL,
+    unit TEXT NOT NULL,
+    PRIMARY KEY (org, name)
+);
+
+CREATE TABLE metric_replicas (
+    org TEXT NOT NULL,
+    cluster TEXT NOT NULL,
+    replica TEXT NOT NULL,
+    seen_at BIGINT NOT NULL,
+    PRIMARY KEY (org, cluster)
+);
+
+CREATE TABLE views (
+    schema_name TEXT NOT NULL,
+    name TEXT NOT NULL,
+    definition TEXT NOT NULL,
+    PRIMARY KEY (schema_name, name)
+);
+
+CREATE TABLE statements (
+    id TEXT PRIMARY KEY,
+    touched_at BIGINT NOT NULL
+);
+
+CREATE TABLE erasures (
+    id TEXT PRIMARY KEY,
+    stream_id BIGINT NOT NULL,
+    stream TEXT NOT NULL,
+    account TEXT NOT NULL,
+    query_id TEXT NOT NULL,
+    statement TEXT NOT NULL,
+    started_at BIGINT NOT NULL,
+    lease_expires_at BIGINT NOT NULL,
+    finished_at BIGINT,
+    records BIGINT NOT NULL DEFAULT 0
+);
+CREATE INDEX erasures_by_lease ON erasures (lease_expires_at);

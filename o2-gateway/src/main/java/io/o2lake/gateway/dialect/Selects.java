@@ -8,7 +8,7 @@ import com.google.common.primitives.Longs;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamType;
 import io.o2lake.gateway.sql.Sql;
-import io.o2lake.gateway.traces.TimeRange;
+import io.o2lake.gateway.sql.TimeRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -19,7 +19,7 @@ import io.o2lake.format.record.SpanColumns;
 import io.o2lake.format.record.SpanLists;
 import io.o2lake.gateway.Calls;
 import io.o2lake.gateway.sql.Sql;
-import io.o2lake.gateway.traces.Parameters;
+import io.o2lake.gateway.Parameters;
 import io.o2lake.gateway.traces.Spans;
 import java.io.IOException;
 import java.time.Duration;

@@ -8,7 +8,7 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import io.o2lake.gateway.dialect.Columns;
 import io.o2lake.gateway.dialect.Parser;
-import io.o2lake.gateway.traces.Parameters;
+import io.o2lake.gateway.Parameters;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

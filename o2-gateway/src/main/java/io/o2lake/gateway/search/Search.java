@@ -17,7 +17,7 @@ import io.o2lake.gateway.dialect.Value;
 import io.o2lake.gateway.sql.QueryFailedException;
 import io.o2lake.gateway.sql.Sql;
 import io.o2lake.gateway.sql.SqlClient;
-import io.o2lake.gateway.traces.TimeRange;
+import io.o2lake.gateway.sql.TimeRange;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

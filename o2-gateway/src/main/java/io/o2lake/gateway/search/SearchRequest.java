@@ -11,7 +11,7 @@ import io.o2lake.catalog.Removals;
 import io.o2lake.gateway.dialect.Buckets;
 import io.o2lake.gateway.dialect.Parser;
 import io.o2lake.gateway.dialect.Times;
-import io.o2lake.gateway.traces.TimeRange;
+import io.o2lake.gateway.sql.TimeRange;
 import java.time.Duration;
 import java.util.Base64;
 import net.sf.jsqlparser.statement.select.Select;

@@ -13,7 +13,7 @@ import io.o2lake.catalog.Streams;
 import io.o2lake.catalog.access.Right;
 import io.o2lake.gateway.Calls;
 import io.o2lake.gateway.sql.SqlClient;
-import io.o2lake.gateway.traces.Parameters;
+import io.o2lake.gateway.Parameters;
 import io.o2lake.http.ApiException;
 import io.o2lake.http.Caller;
 import io.o2lake.http.Guard;

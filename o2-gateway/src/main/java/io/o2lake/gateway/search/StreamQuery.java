@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import io.o2lake.catalog.StreamName;
 import io.o2lake.gateway.dialect.Parser;
-import io.o2lake.gateway.traces.Parameters;
+import io.o2lake.gateway.Parameters;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

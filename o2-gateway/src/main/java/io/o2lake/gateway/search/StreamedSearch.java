@@ -3,7 +3,7 @@ package io.o2lake.gateway.search;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
-import io.o2lake.gateway.traces.TimeRange;
+import io.o2lake.gateway.sql.TimeRange;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

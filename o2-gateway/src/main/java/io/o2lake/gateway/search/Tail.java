@@ -7,7 +7,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.o2lake.catalog.FileKey;
 import io.o2lake.format.column.OwnColumns;
 import io.o2lake.gateway.dialect.Parser;
-import io.o2lake.gateway.traces.TimeRange;
+import io.o2lake.gateway.sql.TimeRange;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;

@@ -2,6 +2,7 @@ package io.o2lake.gateway.traces;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.o2lake.gateway.Parameters;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -2,6 +2,7 @@ package io.o2lake.gateway.traces;
 
 import static java.util.Objects.requireNonNull;
 
+import io.o2lake.gateway.Parameters;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;

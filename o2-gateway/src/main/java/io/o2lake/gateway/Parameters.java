@@ -1,7 +1,8 @@
-package io.o2lake.gateway.traces;
+package io.o2lake.gateway;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.o2lake.gateway.sql.TimeRange;
 import com.google.common.primitives.Longs;
 import com.linecorp.armeria.common.QueryParams;
 import java.time.Duration;
@@ -34,7 +35,7 @@ public record Parameters(QueryParams sent) {
         return TimeRange.ofMicros(number(startName, Math.max(0, end - TimeUnit.MICROSECONDS.convert(length))), end);
     }
 
-    String choice(String name, String otherwise, String other) {
+    public String choice(String name, String otherwise, String other) {
         String value = text(name).orElse(otherwise).strip().toLowerCase(Locale.ROOT);
         checkArgument(value.equals(otherwise) || value.equals(other), "%s must be %s or %s", name, otherwise, other);
         return value;

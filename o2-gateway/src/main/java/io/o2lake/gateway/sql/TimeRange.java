@@ -1,4 +1,4 @@
-package io.o2lake.gateway.traces;
+package io.o2lake.gateway.sql;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -30,7 +30,7 @@ public record TimeRange(Instant start, Instant end) {
     }
 
     /** For rows that stand for the minute from their time on. */
-    TimeRange fromStartOfMinute() {
+    public TimeRange fromStartOfMinute() {
         return new TimeRange(start.truncatedTo(ChronoUnit.MINUTES), end);
     }
 }
