@@ -1,5 +1,4 @@
 package io.o2lake.bench;
-import java.sql.Statement;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
@@ -12,6 +11,7 @@ import io.o2lake.bench.suite.Expected;
 import io.o2lake.bench.suite.Row;
 import io.o2lake.bench.suite.Suite;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +52,10 @@ final class DashboardsCommand implements Callable<Integer> {
             description = "From one refresh's start to the next (${DEFAULT-VALUE})")
     int refreshSeconds = 5;
 
-    @Option(names = "--heavy", paramLabel = "N", description = "Queries that run beside them throughout, each on all cores (${DEFAULT-VALUE})")
+    @Option(
+            names = "--heavy",
+            paramLabel = "N",
+            description = "Queries that run beside them throughout, each on all cores (${DEFAULT-VALUE})")
     int heavyQueries;
 
     private final Queue<Double> millis = new ConcurrentLinkedQueue<>();

@@ -1,6 +1,4 @@
 package io.o2lake.catalog;
-import java.util.HexFormat;
-import java.util.Optional;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,6 +7,8 @@ import com.google.common.hash.Hashing;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.HexFormat;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

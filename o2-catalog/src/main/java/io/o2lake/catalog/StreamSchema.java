@@ -1,5 +1,4 @@
 package io.o2lake.catalog;
-import io.o2lake.format.record.SpanColumns;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
@@ -9,6 +8,7 @@ import com.google.common.collect.Maps;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.column.OwnColumns;
 import io.o2lake.format.record.ColumnQuota;
+import io.o2lake.format.record.SpanColumns;
 import io.o2lake.format.record.StreamSettings;
 import java.util.LinkedHashMap;
 import java.util.Map;

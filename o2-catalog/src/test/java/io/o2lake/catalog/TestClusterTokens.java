@@ -49,7 +49,9 @@ class TestClusterTokens {
         assertThat(cluster.userOf(token)).contains("zoë:1@example.com");
         assertThat(cluster.userOf(token.replaceFirst("_7a", "_7b"))).isEmpty();
         assertThat(cluster.userOf("o2n_2f_" + cluster.issue("/"))).isEmpty();
-        assertThat(new ClusterTokens("other", InstantSource.fixed(issued)).userOf(token)).isEmpty();
-        assertThat(new ClusterTokens("secret", InstantSource.fixed(issued.plusSeconds(301))).userOf(token)).isEmpty();
+        assertThat(new ClusterTokens("other", InstantSource.fixed(issued)).userOf(token))
+                .isEmpty();
+        assertThat(new ClusterTokens("secret", InstantSource.fixed(issued.plusSeconds(301))).userOf(token))
+                .isEmpty();
     }
 }

@@ -2,9 +2,9 @@ package io.o2lake.gateway;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import io.o2lake.gateway.sql.TimeRange;
 import com.google.common.primitives.Longs;
 import com.linecorp.armeria.common.QueryParams;
+import io.o2lake.gateway.sql.TimeRange;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,9 +1,11 @@
 package io.o2lake.product;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.net.http.HttpRequest;
 
 /** Statements and calls that each need several of a cluster's roles. */
@@ -12,7 +14,8 @@ record AcrossNodes(Cluster cluster) {
         ServerProcess coordinator = cluster.coordinator;
         cluster.ingesters.getFirst().ingest("people", "{\"n\":1} {\"n\":2}");
         cluster.ingesters.getLast().ingest("people", "{\"n\":3} {\"n\":4}");
-        assertThat(coordinator.update("CREATE TABLE people_copy AS TABLE people")).isEqualTo(4);
+        assertThat(coordinator.update("CREATE TABLE people_copy AS TABLE people"))
+                .isEqualTo(4);
         assertThat(coordinator.update("DELETE FROM people WHERE n % 2 = 0")).isEqualTo(2);
         assertThat(coordinator.update("DELETE FROM people_copy")).isEqualTo(4);
         assertThat(coordinator.update("INSERT INTO people_copy TABLE people")).isEqualTo(2);
@@ -25,15 +28,20 @@ record AcrossNodes(Cluster cluster) {
             gateway.ingest("routed", "{\"body\":\"by HTTP\"}");
             gateway.ingest("routed", "{\"body\":\"by HTTP\"}");
             HttpRequest.Builder export = gateway.request("/")
-                    .uri(URI.create("http://127.0.0.1:%s/opentelemetry.proto.collector.logs.v1.LogsService/Export".formatted(gateway.ports().grpc())))
+                    .uri(URI.create("http://127.0.0.1:%s/opentelemetry.proto.collector.logs.v1.LogsService/Export"
+                            .formatted(gateway.ports().grpc())))
                     .headers("organization", "default", "stream-name", "routed");
             gateway.send(OneRecord.GRPC.attach(export, "POST", "routed", "by gRPC"));
-            assertThat(new SearchApi(gateway).search(SearchApi.request("SELECT body FROM routed", 0, 0)).findValuesAsText("body"))
+            assertThat(new SearchApi(gateway)
+                            .search(SearchApi.request("SELECT body FROM routed", 0, 0))
+                            .findValuesAsText("body"))
                     .containsExactly("by gRPC", "by HTTP", "by HTTP");
             for (ServerProcess ingester : cluster.ingesters) {
                 long before = files("routed");
                 ingester.flush();
-                assertThat(files("routed")).as("after the flush of " + ingester.url()).isGreaterThan(before);
+                assertThat(files("routed"))
+                        .as("after the flush of " + ingester.url())
+                        .isGreaterThan(before);
             }
             assertThat(gateway.stop()).isZero();
         }
@@ -47,10 +55,13 @@ record AcrossNodes(Cluster cluster) {
         JsonNode partial = api.search(search.put("is_partial", true));
         assertThat(SearchApi.numbers(partial)).containsExactly(1L, 2L);
         assertThat(partial.path("function_error").toString()).contains(lost.url());
-        assertThatThrownBy(() -> cluster.coordinator.update("DELETE FROM " + stream)).hasMessageContainingAll("Nothing was deleted", lost.url());
+        assertThatThrownBy(() -> cluster.coordinator.update("DELETE FROM " + stream))
+                .hasMessageContainingAll("Nothing was deleted", lost.url());
     }
 
     private long files(String stream) throws Exception {
-        return (long) cluster.coordinator.column("SELECT count(*) FROM \"%s$files\"".formatted(stream)).getFirst();
+        return (long) cluster.coordinator
+                .column("SELECT count(*) FROM \"%s$files\"".formatted(stream))
+                .getFirst();
     }
 }

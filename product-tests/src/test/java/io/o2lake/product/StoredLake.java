@@ -1,5 +1,8 @@
 package io.o2lake.product;
+
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -8,8 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 
 /** A data folder in a zip file, beside the answers that the release which wrote it gave. */
 final class StoredLake {
@@ -22,7 +23,8 @@ final class StoredLake {
     private StoredLake() {}
 
     /** By query. */
-    static Map<String, String> answers(ServerProcess server, Collection<String> queries) throws IOException, SQLException {
+    static Map<String, String> answers(ServerProcess server, Collection<String> queries)
+            throws IOException, SQLException {
         Map<String, String> answers = new LinkedHashMap<>();
         for (String query : queries) {
             answers.put(query, server.query(query).toString());
@@ -35,7 +37,9 @@ final class StoredLake {
             for (String kept : KEPT) {
                 copy(dataFolder.resolve(kept), archive.getPath(kept));
             }
-            Files.writeString(archive.getPath(ANSWERS), SearchApi.JSON.writerWithDefaultPrettyPrinter().writeValueAsString(answers));
+            Files.writeString(
+                    archive.getPath(ANSWERS),
+                    SearchApi.JSON.writerWithDefaultPrettyPrinter().writeValueAsString(answers));
         }
     }
 

@@ -1,6 +1,4 @@
 package io.o2lake.product;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -199,7 +199,9 @@ final class TestCluster {
         new AcrossNodes(cluster).sendAndSearchThroughAGateway();
     }
 
-    @Test @Order(4) void testNoTrinoPortTakesABareUserName() throws Exception {
+    @Test
+    @Order(4)
+    void testNoTrinoPortTakesABareUserName() throws Exception {
         List<Object> internal = coordinator.column("SELECT http_uri FROM system.runtime.nodes");
         assertThat(internal)
                 .hasSize(2)
@@ -429,7 +431,9 @@ final class TestCluster {
                 .isGreaterThan(merges);
         Map<String, List<List<Object>>> expected = workload.answers(coordinator);
         List<Object> tables = coordinator.column("SHOW TABLES");
-        int traces = coordinator.column("SHOW TABLES FROM default_traces LIKE 'scattered'").size();
+        int traces = coordinator
+                .column("SHOW TABLES FROM default_traces LIKE 'scattered'")
+                .size();
         assertThat(cluster.run("check").succeeded()).contains(": 0 faults, and 0 objects");
         for (ServerProcess process : cluster.processes()) {
             assertThat(process.log())

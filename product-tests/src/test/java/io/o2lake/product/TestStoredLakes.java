@@ -1,4 +1,7 @@
 package io.o2lake.product;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -8,7 +11,6 @@ import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What an earlier release stored opens whole. The zip files are never changed: a new format adds one. */
 final class TestStoredLakes {
@@ -30,7 +32,9 @@ final class TestStoredLakes {
             assertThat(server.log()).doesNotContain("WARN", "ERROR");
 
             server.compact();
-            assertThat(server.metrics().get("o2_compaction_merges_total")).as("merges of stored files with new ones").isPositive();
+            assertThat(server.metrics().get("o2_compaction_merges_total"))
+                    .as("merges of stored files with new ones")
+                    .isPositive();
             assertThat(StoredLake.answers(server, stored.keySet())).isEqualTo(stored);
         }
     }

@@ -1,4 +1,7 @@
 package io.o2lake.product;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -9,7 +12,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import static org.assertj.core.api.Assertions.assertThat;
 
 @ExtendWith(SharedServer.class)
 final class TestWorkloads {
@@ -25,7 +27,8 @@ final class TestWorkloads {
     }
 
     private Connection connect(Who who, String tags) throws SQLException {
-        Connection connection = server.connect(tenants.login(who).user(), tenants.login(who).secret());
+        Connection connection =
+                server.connect(tenants.login(who).user(), tenants.login(who).secret());
         connection.setClientInfo("ClientTags", tags);
         return connection;
     }

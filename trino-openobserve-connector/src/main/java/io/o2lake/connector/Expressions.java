@@ -1,5 +1,4 @@
 package io.o2lake.connector;
-import io.trino.spi.type.StandardTypes;
 
 import com.google.common.math.DoubleMath;
 import io.airlift.slice.Slice;
@@ -14,6 +13,7 @@ import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Constant;
 import io.trino.spi.expression.Variable;
 import io.trino.spi.type.LongTimestampWithTimeZone;
+import io.trino.spi.type.StandardTypes;
 import io.trino.spi.type.TimeZoneKey;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -172,7 +172,8 @@ record Expressions(Map<String, ColumnHandle> assignments, TimeZoneKey zone) {
                         .map(width -> new TimeFunction(
                                 TimeBucket.ofWidth(width.longValue() * SecondCounts.SECOND_MICROS, 0),
                                 TimeFunction.Form.MILLIS,
-                                zone.getKey(), 0));
+                                zone.getKey(),
+                                0));
             }
         }
         return Optional.empty();

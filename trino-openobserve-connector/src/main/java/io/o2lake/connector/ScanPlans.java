@@ -39,8 +39,8 @@ final class ScanPlans {
         return plans.computeIfAbsent(new Request(table.snapshot(), table.conditions()), request -> {
             ScanStats stats = new ScanStats();
             return new Plan(
-                    LakeErrorCode.coded(() -> ScanPlanner.plan(
-                            lake, request.snapshot(), request.filter(), this::bounds, stats)),
+                    LakeErrorCode.coded(
+                            () -> ScanPlanner.plan(lake, request.snapshot(), request.filter(), this::bounds, stats)),
                     stats);
         });
     }

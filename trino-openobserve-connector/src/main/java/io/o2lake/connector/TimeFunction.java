@@ -148,6 +148,6 @@ public record TimeFunction(TimeBucket bucket, Form form, short zone, long shiftM
                         bucket.months() > 0
                                 ? Period.ofMonths(bucket.months())
                                 : Duration.of(bucket.widthMicros(), ChronoUnit.MICROS),
- shiftMicros == 0 ? "" : " + " + Duration.of(shiftMicros, ChronoUnit.MICROS));
+                        shiftMicros == 0 ? "" : " + " + Duration.of(shiftMicros, ChronoUnit.MICROS));
     }
 }

@@ -38,7 +38,8 @@ public final class RunCursor {
             }
             labels = file.labels(rowGroup, source);
             sections = Iterators.peekingIterator(file.sections(rowGroup).iterator());
-            reader = new RunReader(file.layout(rowGroup, source), source, labels.size() - 1, WINDOW_BYTES, RunReader.Cache.NONE);
+            reader = new RunReader(
+                    file.layout(rowGroup, source), source, labels.size() - 1, WINDOW_BYTES, RunReader.Cache.NONE);
             run = 0;
         }
         if (run == sections.peek().endRun()) {

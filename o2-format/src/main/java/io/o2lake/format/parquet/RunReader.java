@@ -1,5 +1,4 @@
 package io.o2lake.format.parquet;
-import org.jspecify.annotations.Nullable;
 
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
@@ -10,21 +9,24 @@ import io.trino.parquet.reader.SimpleSliceInputStream;
 import io.trino.parquet.reader.decoders.DeltaBinaryPackedDecoders.DeltaBinaryPackedLongDecoder;
 import java.io.IOException;
 import org.apache.lucene.util.ArrayUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes runs of a row group straight into arrays, fastest in ascending order. For one thread at a time. */
 public final class RunReader {
     /** Keeps a file's decompressed pages between queries, by their offsets. */
-public interface Cache {
-    Cache NONE = new Cache() {};
+    public interface Cache {
+        Cache NONE = new Cache() {};
 
-    default @Nullable Slice get(long offset) { return null; }
+        default @Nullable Slice get(long offset) {
+            return null;
+        }
 
-    /** The bytes are valid only during the call. */
-    default void offer(long offset, Slice page) {}
-}
+        /** The bytes are valid only during the call. */
+        default void offer(long offset, Slice page) {}
+    }
 
-private final RunLayout layout;
-private final Cache cache;
+    private final RunLayout layout;
+    private final Cache cache;
     private final RangeReader source;
     private final int lastPage;
     private final int windowBytes;
@@ -45,7 +47,7 @@ private final Cache cache;
 
     /** It reads ahead, by at most {@code windowBytes} a column and never past {@code lastRun}. */
     public RunReader(RunLayout layout, RangeReader source, int lastRun, int windowBytes, Cache cache) {
-this.cache = cache;
+        this.cache = cache;
         this.layout = layout;
         this.source = source;
         this.lastPage = layout.page(lastRun);
@@ -132,27 +134,28 @@ this.cache = cache;
         /** The values of the current page, without the levels that say which rows have one. */
         Slice current() throws IOException {
             if (loaded != page) {
-Slice cached = cache.get(offsets[page]);
-Slice plain = cached == null ? fetch() : cached;
+                Slice cached = cache.get(offsets[page]);
+                Slice plain = cached == null ? fetch() : cached;
 
                 int levels = optional ? Integer.BYTES + plain.getInt(0) : 0;
                 values = plain.slice(levels, plain.length() - levels);
                 loaded = page;
             }
-            return values; }
+            return values;
+        }
 
-private Slice fetch() throws IOException {
-    long start = offsets[page];
-    long end = offsets[page + 1];
-    if (start < windowStart || end > windowStart + window.length()) {
-        long ahead = Math.min(offsets[lastPage + 1], start + windowBytes);
-        window = source.read(start, (int) (Math.max(end, ahead) - start));
-        windowStart = start;
-    }
-    Slice plain = buffer.expand(window.slice((int) (start - windowStart), (int) (end - start)), source.name());
-    cache.offer(start, plain);
-    return plain;
-}
+        private Slice fetch() throws IOException {
+            long start = offsets[page];
+            long end = offsets[page + 1];
+            if (start < windowStart || end > windowStart + window.length()) {
+                long ahead = Math.min(offsets[lastPage + 1], start + windowBytes);
+                window = source.read(start, (int) (Math.max(end, ahead) - start));
+                windowStart = start;
+            }
+            Slice plain = buffer.expand(window.slice((int) (start - windowStart), (int) (end - start)), source.name());
+            cache.offer(start, plain);
+            return plain;
+        }
     }
 
     private final class Deltas {

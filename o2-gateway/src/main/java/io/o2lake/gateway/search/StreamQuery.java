@@ -3,8 +3,8 @@ package io.o2lake.gateway.search;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.o2lake.catalog.StreamName;
-import io.o2lake.gateway.dialect.Parser;
 import io.o2lake.gateway.Parameters;
+import io.o2lake.gateway.dialect.Parser;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

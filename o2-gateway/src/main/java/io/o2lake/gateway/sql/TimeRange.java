@@ -2,7 +2,6 @@ package io.o2lake.gateway.sql;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import io.o2lake.gateway.sql.Sql;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 

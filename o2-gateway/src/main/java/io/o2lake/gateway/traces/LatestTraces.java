@@ -2,12 +2,12 @@ package io.o2lake.gateway.traces;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import io.o2lake.gateway.Parameters;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import io.o2lake.gateway.Parameters;
 import io.o2lake.gateway.sql.Sql;
 import java.io.IOException;
 import java.util.Comparator;

@@ -3,7 +3,6 @@ package io.o2lake.gateway.traces;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
-import io.o2lake.gateway.sql.TimeRange;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
@@ -20,6 +19,7 @@ import io.o2lake.gateway.Calls;
 import io.o2lake.gateway.sql.QueryFailedException;
 import io.o2lake.gateway.sql.Sql;
 import io.o2lake.gateway.sql.SqlClient;
+import io.o2lake.gateway.sql.TimeRange;
 import io.o2lake.http.ApiException;
 import io.o2lake.http.Caller;
 import io.o2lake.http.Guard;

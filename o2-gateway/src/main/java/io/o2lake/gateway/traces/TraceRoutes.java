@@ -2,7 +2,6 @@ package io.o2lake.gateway.traces;
 
 import static java.util.Objects.requireNonNull;
 
-import io.o2lake.gateway.Parameters;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
@@ -10,6 +9,7 @@ import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.o2lake.catalog.Streams;
 import io.o2lake.catalog.access.Right;
+import io.o2lake.gateway.Parameters;
 import io.o2lake.gateway.sql.SqlClient;
 import io.o2lake.http.ApiException;
 import io.o2lake.http.Guard;

@@ -1,19 +1,19 @@
 package io.o2lake.lake.scan;
-import com.google.common.collect.Lists;
-import io.o2lake.catalog.TraceIndexes;
-import io.o2lake.lake.Lake;
-import java.util.BitSet;
 
+import com.google.common.collect.Lists;
 import io.o2lake.catalog.Catalog;
 import io.o2lake.catalog.LakeFile;
 import io.o2lake.catalog.Snapshot;
+import io.o2lake.catalog.TraceIndexes;
 import io.o2lake.format.parquet.ColumnBounds;
 import io.o2lake.format.partition.PartitionKey;
+import io.o2lake.lake.Lake;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.BigintType;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,9 +71,9 @@ public final class ScanPlanner {
                 stats.add(ScanStats.Count.FILES_REMOVED_BY_BOUNDS, 1);
                 stats.add(ScanStats.Count.ROWS_REMOVED_BY_BOUNDS, file.records());
             } else {
-                candidate.shares()
-                        .stream()
-                        .forEach(share -> parts.add(new ScanPart.Published(file, rest.keepsAll(), share, candidate.shareCount())));
+                candidate.shares().stream()
+                        .forEach(share -> parts.add(
+                                new ScanPart.Published(file, rest.keepsAll(), share, candidate.shareCount())));
             }
         }
         return parts;

@@ -1,11 +1,11 @@
 package io.o2lake.host.access;
-import io.o2lake.catalog.ClusterTokens;
 
 import com.google.inject.Binder;
 import com.google.inject.Module;
 import com.google.inject.multibindings.Multibinder;
 import io.airlift.jaxrs.JaxrsBinder;
 import io.o2lake.catalog.Authenticator;
+import io.o2lake.catalog.ClusterTokens;
 import io.o2lake.host.OtherCatalogs;
 import io.trino.spi.Plugin;
 import io.trino.spi.security.PasswordAuthenticatorFactory;
@@ -16,7 +16,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Our sign-in and access control: a plugin, and a module for what no plugin can reach. */
-public record AccessPlugin(Authenticator authenticator, ClusterTokens nodes, OtherCatalogs others) implements Plugin, Module {
+public record AccessPlugin(Authenticator authenticator, ClusterTokens nodes, OtherCatalogs others)
+        implements Plugin, Module {
     public static final String NAME = "o2";
 
     @Override

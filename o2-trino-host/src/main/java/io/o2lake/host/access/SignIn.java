@@ -1,11 +1,11 @@
 package io.o2lake.host.access;
-import io.o2lake.catalog.ClusterTokens;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import io.o2lake.catalog.Authenticator;
+import io.o2lake.catalog.ClusterTokens;
 import io.o2lake.catalog.access.Passwords;
 import io.o2lake.catalog.access.Principal;
 import io.o2lake.catalog.access.TooManyFailuresException;
@@ -25,7 +25,8 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the SQL port and Trino's web UI the same users, passwords and tokens as the HTTP port. */
-record SignIn(Authenticator authenticator, ClusterTokens nodes) implements PasswordAuthenticatorFactory, PasswordAuthenticator {
+record SignIn(Authenticator authenticator, ClusterTokens nodes)
+        implements PasswordAuthenticatorFactory, PasswordAuthenticator {
     private static final ScopedValue<InetSocketAddress> CLIENT = ScopedValue.newInstance();
 
     /** Trino does not tell an authenticator who is calling, which the limit on failures goes by. */
