@@ -84,7 +84,7 @@ final class WriteStoredLake {
                         .mapToObj(n ->
                                 "{'_timestamp':%s,'n':%s,'log':'%s','service':'%s','code':%s,'took':%s,'ok':%s,'trace_id':'%s'}"
                                         .formatted(
-                                                START_SECONDS + 2 * n,
+                                                START_SECONDS + 2L * n,
                                                 n,
                                                 n % 3 == 0 ? "连接超时" : "upstream timeout from 192.0.2." + n % 250,
                                                 n % 2 == 0 ? "cart" : "shop",
@@ -102,7 +102,7 @@ final class WriteStoredLake {
                 "ingest/metrics/_json",
                 IntStream.range(20 * round, 20 * (round + 1))
                         .mapToObj(n -> "{'__name__':'requests','job':'%s','value':%s,'_timestamp':%s}"
-                                .formatted(n % 2 == 0 ? "cart" : "shop", n * 1.5, START_SECONDS + n / 2 * 15))
+                                .formatted(n % 2 == 0 ? "cart" : "shop", n * 1.5, START_SECONDS + n / 2 * 15L))
                         .collect(joining("\n")));
     }
 

@@ -61,7 +61,7 @@ final class Tail implements Events.Source {
                         List.of(new GreaterThanEquals(Parser.column(OwnColumns.SEQUENCE), new LongValue(floor))))
                 .addSelectItems(new AllColumns(), Parser.column(OwnColumns.SEQUENCE));
         HitList rows = new HitList();
-        long limit = sent.size() + MAX_ROWS;
+        int limit = sent.size() + MAX_ROWS;
         Search.Outcome outcome = searcher.search(
                         recent, SearchRequest.of(SearchRequest.range(now - LATENESS_MICROS, 0), limit, allowPartial))
                 .run(rows);
