@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URI;
 import java.net.http.HttpRequest;
+import java.util.List;
 
 /** Statements and calls that each need several of a cluster's roles. */
 record AcrossNodes(Cluster cluster) {
@@ -43,6 +44,22 @@ record AcrossNodes(Cluster cluster) {
                         .as("after the flush of " + ingester.url())
                         .isGreaterThan(before);
             }
+            for (String job : List.of("a", "b")) {
+                ServerProcess.succeed(gateway.call(
+                        "POST",
+                        "/api/default/ingest/metrics/_json",
+                        "{\"__name__\":\"routed\",\"value\":21,\"job\":\"" + job + "\"}"));
+            }
+            for (ServerProcess ingester : cluster.ingesters) {
+                assertThat(new SearchApi(gateway)
+                                .get("prometheus/api/v1/query?query=sum(routed)")
+                                .at("/data/result/0/value/1")
+                                .asText())
+                        .isEqualTo("42");
+                ingester.flush();
+            }
+            assertThat(cluster.coordinator.column("SELECT sum(value) FROM default_metrics.routed"))
+                    .containsExactly(42.0);
             assertThat(gateway.stop()).isZero();
         }
     }

@@ -430,10 +430,7 @@ final class TestCluster {
         assertThat(Cluster.sum(cluster.compactors, "o2_compaction_merges_total"))
                 .isGreaterThan(merges);
         Map<String, List<List<Object>>> expected = workload.answers(coordinator);
-        List<Object> tables = coordinator.column("SHOW TABLES");
-        int traces = coordinator
-                .column("SHOW TABLES FROM default_traces LIKE 'scattered'")
-                .size();
+        int streams = new SearchApi(coordinator).get("streams").path("total").asInt();
         assertThat(cluster.run("check").succeeded()).contains(": 0 faults, and 0 objects");
         for (ServerProcess process : cluster.processes()) {
             assertThat(process.log())
@@ -445,7 +442,7 @@ final class TestCluster {
 
         String restored = "--set=catalog.url=" + cluster.postgres.newDatabase();
         String recovered = "--set=catalog.url=" + cluster.postgres.newDatabase();
-        String outcome = "The catalog has %s streams".formatted(tables.size() + traces);
+        String outcome = "The catalog has %s streams".formatted(streams);
         assertThat(cluster.run("restore", backup.toString(), restored).succeeded())
                 .contains(outcome);
         assertThat(cluster.run("recover", recovered).succeeded()).contains(outcome, "no user, token or quota");

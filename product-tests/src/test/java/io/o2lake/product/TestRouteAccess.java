@@ -230,7 +230,8 @@ final class TestRouteAccess {
                 .replace(":org", pathOrg)
                 .replace(":stream", stream)
                 .replaceAll(":\\w+", "none");
-        return server.anonymousRequest(path + "?index=" + stream)
+        // A tail would not end, so it gets a parameter that it refuses once the caller is let in.
+        return server.anonymousRequest(path + "?is_partial=perhaps&index=" + stream)
                 .header("organization", headerOrg)
                 .header("stream-name", stream)
                 .method(route.method(), HttpRequest.BodyPublishers.noBody());

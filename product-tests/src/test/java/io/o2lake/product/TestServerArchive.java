@@ -27,14 +27,14 @@ final class TestServerArchive {
     private static final String NOBODY = "65534";
 
     private final Map<String, String> environment = new HashMap<>();
-    
+
     private Path home;
     private Path log;
     private Process server;
 
     @BeforeAll
     void startAndSend(@TempDir Path folder) throws Exception {
-        
+
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
         Path tools = Files.createDirectory(folder.resolve("tools"));
         Files.copy(Packages.stock("trino-cli-executable.jar"), tools.resolve("trino"))

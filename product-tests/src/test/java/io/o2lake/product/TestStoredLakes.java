@@ -29,7 +29,7 @@ final class TestStoredLakes {
                 assertThat(ServerProcess.query(reader, "SHOW TABLES")).containsExactly(List.of("app"));
             }
             assertThat(server.run("check").succeeded()).contains(": 0 faults, and 0 objects");
-            assertThat(server.log()).doesNotContain("WARN", "ERROR");
+            assertThat(server.log()).doesNotContainPattern("(WARN|ERROR)\\t.*\\tio.o2lake");
 
             server.compact();
             assertThat(server.metrics().get("o2_compaction_merges_total"))

@@ -61,7 +61,7 @@ final class WriteStoredLake {
             }
             server.compact();
             server.update("DROP TABLE dropped");
-            server.update("CREATE VIEW slow AS SELECT * FROM app WHERE took > 700");
+            server.update("CREATE VIEW slow AS SELECT n, took FROM app WHERE took > 700");
             server.update("CREATE TABLE copied AS SELECT _timestamp, n, log FROM app WHERE n % 100 = 0");
             server.update("DELETE FROM copied WHERE n >= 1800 OR n = 100");
             // These stay in the WAL, and widen a column.
