@@ -98,7 +98,7 @@ final class TestSchemaEvolution {
     @Test
     void testANameThatNoStreamCouldHaveIsNotFound() {
         queries.assertQuery("SELECT * FROM \"a b\"").failure().hasErrorCode(StandardErrorCode.TABLE_NOT_FOUND);
-        queries.assertQuery("SELECT * FROM default_traces.spans")
+        queries.assertQuery("SELECT * FROM nobody_traces.spans")
                 .failure()
                 .hasErrorCode(StandardErrorCode.SCHEMA_NOT_FOUND);
         queries.assertQuery("SELECT * FROM information_schema.columns WHERE table_schema = 'a b'")
