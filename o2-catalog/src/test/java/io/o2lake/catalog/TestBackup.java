@@ -55,7 +55,8 @@ class TestBackup extends OnBothDatabases {
                 .token()
                 .orElseThrow();
         catalog.traceIndexes().stage(app.id());
-        catalog.metrics().describe("default", List.of(new MetricTables.Family("up", "gauge", "Whether it answers", "")));
+        catalog.metrics()
+                .describe("default", List.of(new MetricTables.Family("up", "gauge", "Whether it answers", "")));
         catalog.metrics().elect("default", "cluster", "first", LONG);
         catalog.views().create(new StreamName("default", "view"), "{}", false);
         catalog.statements().stage("insert", app.id(), List.of(file(app, 1).key()));

@@ -60,7 +60,7 @@ final class TestCommandErrors {
                 "this is not a database, though it is as long as the header of one".repeat(9));
         write(
                 "running/run/server.json",
-                "{\"pid\":%s,\"jdbcUrl\":\"\",\"settings\":{}}"
+                "{\"pid\":%s,\"jdbcUrl\":\"\",\"user\":\"root\",\"settings\":{}}"
                         .formatted(ProcessHandle.current().pid()));
     }
 

@@ -41,7 +41,7 @@ public class CompactorConfig {
     }
 
     @Config("compactor.interval")
-    @ConfigDescription("How often to look for files to merge, expire or delete")
+    @ConfigDescription("How often to look for files to merge, expire or delete; trace ids are indexed every sixth time")
     public CompactorConfig setInterval(Duration interval) {
         this.interval = interval;
         return this;

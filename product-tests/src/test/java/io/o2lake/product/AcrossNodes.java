@@ -26,9 +26,16 @@ record AcrossNodes(Cluster cluster) {
     void sendAndSearchThroughAGateway() throws Exception {
         try (ServerProcess gateway = cluster.newProcess("gateway")) {
             gateway.start();
-            gateway.ingest("routed", "{\"body\":\"by HTTP\"}");
-            gateway.ingest("routed", "{\"body\":\"by HTTP\"}");
-            HttpRequest.Builder export = gateway.request("/")
+            // Each of these nodes has made up a root password of its own.
+            Tenants.Login shipper = new Tenants.Login(
+                    "default",
+                    SearchApi.parse(gateway.call("POST", "/api/default/ingestion-tokens", "{\"name\":\"routed\"}")
+                                    .body())
+                            .get("token")
+                            .asText());
+            post(gateway, shipper, "routed/_json", "{\"body\":\"by HTTP\"}");
+            post(gateway, shipper, "routed/_json", "{\"body\":\"by HTTP\"}");
+            HttpRequest.Builder export = shipper.sign(gateway.anonymousRequest("/"))
                     .uri(URI.create("http://127.0.0.1:%s/opentelemetry.proto.collector.logs.v1.LogsService/Export"
                             .formatted(gateway.ports().grpc())))
                     .headers("organization", "default", "stream-name", "routed");
@@ -45,10 +52,11 @@ record AcrossNodes(Cluster cluster) {
                         .isGreaterThan(before);
             }
             for (String job : List.of("a", "b")) {
-                ServerProcess.succeed(gateway.call(
-                        "POST",
-                        "/api/default/ingest/metrics/_json",
-                        "{\"__name__\":\"routed\",\"value\":21,\"job\":\"" + job + "\"}"));
+                post(
+                        gateway,
+                        shipper,
+                        "ingest/metrics/_json",
+                        "{\"__name__\":\"routed\",\"value\":21,\"job\":\"" + job + "\"}");
             }
             for (ServerProcess ingester : cluster.ingesters) {
                 assertThat(new SearchApi(gateway)
@@ -80,5 +88,10 @@ record AcrossNodes(Cluster cluster) {
         return (long) cluster.coordinator
                 .column("SELECT count(*) FROM \"%s$files\"".formatted(stream))
                 .getFirst();
+    }
+
+    private static void post(ServerProcess node, Tenants.Login login, String path, String json) throws Exception {
+        ServerProcess.succeed(node.send(login.sign(node.anonymousRequest("/api/default/" + path))
+                .POST(HttpRequest.BodyPublishers.ofString(json))));
     }
 }

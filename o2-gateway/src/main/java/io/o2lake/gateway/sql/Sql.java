@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Verify.verify;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.VerifyException;
 import com.google.errorprone.annotations.CompileTimeConstant;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement or a part of one, whose values stay apart from its text until Trino has parsed it. */
 public final class Sql {
+    private static final int MAX_PARENTHESES = 100;
     private static final SqlParser PARSER = new SqlParser();
     private static final DateTimeFormatter TIMESTAMP = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
@@ -108,6 +110,11 @@ public final class Sql {
      * @throws IllegalArgumentException if it is anything else
      */
     public static Sql expression(String written) {
+        // Trino's parser takes a minute to give up on some thousands.
+        checkArgument(
+                CharMatcher.is('(').countIn(written) <= MAX_PARENTHESES,
+                "The condition has more than the limit of %s parentheses",
+                MAX_PARENTHESES);
         Expression parsed;
         try {
             parsed = PARSER.createExpression(written);

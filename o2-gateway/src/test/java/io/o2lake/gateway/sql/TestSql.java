@@ -40,7 +40,8 @@ final class TestSql {
     @Test
     void aUsersConditionStaysOneExpression() {
         assertThat(Sql.expression("a = 'b?' or c -- note")).hasToString("(((a = 'b?') OR c))");
-        for (String written : List.of("a) OR (b", "a; SELECT 1", "a GROUP BY b", "a = ?", "", "(".repeat(100_000))) {
+        for (String written :
+                List.of("a) OR (b", "a; SELECT 1", "a GROUP BY b", "a = ?", "", "(".repeat(100), "(".repeat(100_000))) {
             assertThatThrownBy(() -> Sql.expression(written))
                     .isInstanceOf(IllegalArgumentException.class)
                     .hasMessageStartingWith("The condition");
