@@ -7,6 +7,7 @@ import io.airlift.slice.Slice;
 import io.o2lake.catalog.CatalogException;
 import io.o2lake.catalog.FileHealth;
 import io.o2lake.catalog.LakeFile;
+import io.o2lake.catalog.StreamType;
 import io.o2lake.format.RangeReader;
 import io.o2lake.format.UnreadableDataException;
 import io.o2lake.format.column.Rows;
@@ -74,7 +75,10 @@ final class IndexedFile {
 
     static IndexedFile open(ScanContext context, LakeFile file) throws IOException {
         Lake lake = context.lake();
-        int readAhead = TraceLookup.ids(context.spec().filter()).isPresent() ? TraceLookup.READ_AHEAD_BYTES : 0;
+        // Logs have only a few rows of a trace, and reading ahead there fetches several times the bytes.
+        boolean findsSpans = context.stream().name().type() == StreamType.TRACES
+                && TraceLookup.ids(context.spec().filter()).isPresent();
+        int readAhead = findsSpans ? TraceLookup.READ_AHEAD_BYTES : 0;
         return new IndexedFile(
                 context,
                 stats -> lake.caches()
