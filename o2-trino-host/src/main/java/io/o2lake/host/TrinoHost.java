@@ -16,18 +16,15 @@ import io.o2lake.connector.metrics.PromqlFunction;
 import io.o2lake.host.access.AccessPlugin;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshRows;
-import io.trino.dispatcher.DispatchManager;
 import io.trino.execution.resourcegroups.InternalResourceGroupManager;
 import io.trino.node.AnnounceNodeInventory;
 import io.trino.node.InternalNode;
-import io.trino.server.BasicQueryInfo;
 import io.trino.server.PluginInstaller;
 import io.trino.server.PluginManager;
 import io.trino.server.Server;
 import io.trino.server.ServerPluginsProvider;
 import io.trino.server.ServerPluginsProviderConfig;
 import io.trino.spi.Plugin;
-import io.trino.spi.QueryId;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -121,7 +118,7 @@ public final class TrinoHost {
                                 .rights(
                                         catalog,
                                         authenticator.directory().roster().principal(user)),
-                        queryId -> statement(requireNonNull(injector.get()).get(), queryId)),
+                        new HostedEngine(() -> requireNonNull(injector.get()).get())),
                 access);
 
         Module installation = binder -> {
@@ -151,11 +148,6 @@ public final class TrinoHost {
             }
         }.start(OpenObservePlugin.TRINO_VERSION);
         return new TrinoHost(requireNonNull(injector.get()).get(), options.folder());
-    }
-
-    private static String statement(Injector injector, String queryId) {
-        BasicQueryInfo query = injector.getInstance(DispatchManager.class).getQueryInfo(QueryId.valueOf(queryId));
-        return query.getPreparedQuery().map(prepared -> prepared + ";\n").orElse("") + query.getQuery();
     }
 
     /** Trino would read the choice only from a file in the working folder. */

@@ -4,6 +4,9 @@ import static io.trino.testing.assertions.TrinoExceptionAssert.assertTrinoExcept
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.inject.Injector;
+import com.google.inject.Key;
+import io.o2lake.catalog.access.Principal;
 import io.o2lake.connector.OpenObservePlugin;
 import io.o2lake.ingester.TestingLake;
 import io.trino.Session;
@@ -68,7 +71,11 @@ final class TestShortFormRewrite {
                 {"id":6,"message":"disk full"}
                 """);
         runner = new StandaloneQueryRunner(SESSION, server -> server.setAdditionalModule(new RewritesModule()));
-        runner.installPlugin(new OpenObservePlugin(lake.lake(), lake));
+        runner.installPlugin(new OpenObservePlugin(
+                lake.lake(),
+                lake,
+                (_, user) -> Principal.root(user),
+                new HostedEngine(() -> runner.getCoordinator().getInstance(Key.get(Injector.class)))));
         runner.createCatalog(TrinoHost.CATALOG, OpenObservePlugin.CONNECTOR_NAME);
         runner.createCatalog("second", OpenObservePlugin.CONNECTOR_NAME);
         runner.installPlugin(new MemoryPlugin());
@@ -276,5 +283,47 @@ final class TestShortFormRewrite {
         assertThat((String) runner.execute("EXPLAIN ANALYZE SELECT id FROM logs WHERE match_all('queue')")
                         .getOnlyValue())
                 .contains("rowsRemovedByTextIndex", "filesOpened");
+    }
+
+    @Test
+    void testViewsFollowAColumnThatWidens() {
+        lake.ingest("widening", "{\"n\":1}");
+        runner.execute("CREATE VIEW inner_view AS SELECT n AS \"Value\" FROM widening");
+        runner.execute("CREATE VIEW outer_view AS SELECT max(value) AS top FROM inner_view");
+        runner.execute("CREATE VIEW summed AS SELECT sum(n) AS total FROM widening");
+        assertThat(runner.execute("TABLE outer_view").getOnlyValue()).isEqualTo(1L);
+        lake.ingest("widening", "{\"n\":1.5}");
+        assertThat(runner.execute("TABLE outer_view").getOnlyValue()).isEqualTo(1.5);
+        assertThat(runner.execute("TABLE summed").getOnlyValue()).isEqualTo(2.5);
+        lake.ingest("widening", "{\"n\":\"many\"}");
+        assertThat(runner.execute("TABLE outer_view").getOnlyValue()).isEqualTo("many");
+        assertThatThrownBy(() -> runner.execute("TABLE summed")).hasMessageContaining("(varchar) for function sum");
+        runner.execute("DROP VIEW summed");
+    }
+
+    @Test
+    void testAViewThatLeadsBackToItselfIsRefused() {
+        runner.execute("CREATE VIEW egg AS SELECT 1 n");
+        runner.execute("CREATE VIEW hen AS SELECT n FROM egg");
+        runner.execute("DROP VIEW egg");
+        runner.execute("ALTER VIEW hen RENAME TO egg");
+        assertThatThrownBy(() -> runner.execute("TABLE egg")).hasMessageContaining("recursive");
+        runner.execute("DROP VIEW egg");
+    }
+
+    @Test
+    void testDeepBracketsAreRefusedByTheirLimit() {
+        String deep = "SELECT " + "(".repeat(100_000) + "1" + ")".repeat(100_000);
+        for (String sql : List.of(
+                deep,
+                "EXECUTE IMMEDIATE '" + deep + "'",
+                deep.replace("(", "ARRAY[").replace(')', ']'))) {
+            assertThatThrownBy(() -> runner.execute(sql)).hasMessageContaining("nested deeper than the limit of 500");
+        }
+        assertThat(runner.execute("SELECT length('" + deep + "') /* " + deep + " */")
+                        .getOnlyValue())
+                .isEqualTo((long) deep.length());
+        assertThat(runner.execute("VALUES " + "(1), ".repeat(1000) + "(1)").getRowCount())
+                .isEqualTo(1001);
     }
 }

@@ -1,6 +1,8 @@
 package io.o2lake.product;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -12,6 +14,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @ExtendWith(SharedServer.class)
 final class TestWorkloads {
@@ -57,6 +61,37 @@ final class TestWorkloads {
 
             unread.close();
             assertThat(third.get()).containsExactly(List.of(3));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "removed | DELETE |",
+                "narrowed | PUT | {'streams':'app'}",
+                "demoted | PUT | {'role':'viewer'}",
+                "reset | PUT | {'new_password':'another password'}"
+            })
+    void testARunningQueryEndsWhenItsUserLosesSomething(String name, String method, String change) throws Exception {
+        Tenants.Login user = tenants.addUser("revoking", name, "editor", "app,web");
+        Tenants.Login root = tenants.login(Who.ROOT);
+        String path = "/api/revoking/users/" + name;
+        String state = "SELECT state FROM system.runtime.queries WHERE \"user\" = '%s' AND query LIKE '%%rpad%%'"
+                .formatted(name);
+        try (Connection connection = server.connect(user.user(), user.secret());
+                Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(ENDLESS)) {
+            tenants.call(root, "PUT", path, "{'streams':'app,web,more','first_name':'Renamed'}");
+            assertThat(server.column(state)).containsExactly("RUNNING");
+
+            tenants.call(root, method, path, requireNonNullElse(change, ""));
+            Await.until("it has failed", () -> server.column(state).equals(List.of("FAILED")));
+            assertThatThrownBy(() -> {
+                        while (rows.next()) {}
+                    })
+                    .hasMessageContaining("changed while the query ran");
         }
     }
 }

@@ -16,8 +16,6 @@ import io.trino.spi.connector.SystemTable;
 import io.trino.spi.metrics.Distribution;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.BigintType;
-import io.trino.spi.type.LongTimestampWithTimeZone;
-import io.trino.spi.type.TimeZoneKey;
 import io.trino.spi.type.VarcharType;
 import java.util.List;
 import java.util.Optional;
@@ -59,9 +57,9 @@ record ErasuresTable(Catalog catalog, SchemaTableName name, Principal reader) im
                 .filter(erasure -> erasure.stream().schema().equals(name.getSchemaName())
                         && reader.may(Right.ADMINISTER, erasure.stream()))
                 .forEach(erasure -> rows.addRow(
-                        time(erasure.startedMicros()),
+                        TimeFunction.utc(erasure.startedMicros()),
                         erasure.finishedMicros().isPresent()
-                                ? time(erasure.finishedMicros().getAsLong())
+                                ? TimeFunction.utc(erasure.finishedMicros().getAsLong())
                                 : null,
                         erasure.request().account(),
                         erasure.stream().name(),
@@ -69,9 +67,5 @@ record ErasuresTable(Catalog catalog, SchemaTableName name, Principal reader) im
                         erasure.request().queryId(),
                         Strings.emptyToNull(erasure.request().statement())));
         return rows.build().cursor();
-    }
-
-    private static LongTimestampWithTimeZone time(long micros) {
-        return TimeFunction.timestamp(micros, TimeZoneKey.UTC_KEY.getKey());
     }
 }

@@ -19,8 +19,6 @@ import io.trino.spi.connector.SystemTable;
 import io.trino.spi.metrics.Distribution;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.BigintType;
-import io.trino.spi.type.LongTimestampWithTimeZone;
-import io.trino.spi.type.TimeZoneKey;
 import io.trino.spi.type.VarcharType;
 import java.util.List;
 import java.util.Optional;
@@ -101,18 +99,14 @@ final class FileTables {
                     .orElseThrow();
             return List.of(
                     byFile ? key.dataKey() : (Object) (long) files.size(),
-                    time(rows.minMicros() / FileKey.HOUR_MICROS * FileKey.HOUR_MICROS),
+                    TimeFunction.utc(rows.minMicros() / FileKey.HOUR_MICROS * FileKey.HOUR_MICROS),
                     CharMatcher.is('/').trimTrailingFrom(key.partition()),
-                    time(rows.minMicros()),
-                    time(rows.maxMicros()),
+                    TimeFunction.utc(rows.minMicros()),
+                    TimeFunction.utc(rows.maxMicros()),
                     rows.records(),
                     rows.originalBytes(),
                     files.stream().mapToLong(LakeFile::dataBytes).sum(),
                     files.stream().mapToLong(LakeFile::sidecarBytes).sum());
-        }
-
-        private static LongTimestampWithTimeZone time(long micros) {
-            return TimeFunction.timestamp(micros, TimeZoneKey.UTC_KEY.getKey());
         }
     }
 }

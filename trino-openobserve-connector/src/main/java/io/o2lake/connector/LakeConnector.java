@@ -32,7 +32,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 
 final class LakeConnector implements Connector {
     static final String ALLOW_PARTIAL_RESULTS = "allow_partial_results";
@@ -47,7 +46,7 @@ final class LakeConnector implements Connector {
     private final Lake lake;
     private final FreshRows freshRows;
     private final Function<String, Principal> principals;
-    private final UnaryOperator<String> statements;
+    private final EngineAccess engine;
     private final NodeManager nodes;
     private final ScanThreads threads;
     private final MetricSources metrics;
@@ -60,10 +59,10 @@ final class LakeConnector implements Connector {
             Lake lake,
             FreshRows freshRows,
             Function<String, Principal> principals,
-            UnaryOperator<String> statements,
+            EngineAccess engine,
             NodeManager nodes,
             Runnable closeLake) {
-        this.statements = statements;
+        this.engine = engine;
         this.closeLake = closeLake;
         this.catalogName = catalogName;
         this.principals = principals;
@@ -71,7 +70,7 @@ final class LakeConnector implements Connector {
         this.freshRows = freshRows;
         this.nodes = nodes;
         this.threads = new ScanThreads(lake.store());
-        this.metrics = new MetricSources(lake, freshRows, principals);
+        this.metrics = new MetricSources(catalogName, lake, freshRows, principals);
         this.cacheExpiry = new Periodic(
                 "cache-expiry",
                 Duration.ofMinutes(10),
@@ -88,7 +87,8 @@ final class LakeConnector implements Connector {
                         catalogName,
                         lake,
                         principals,
-                        new Writes(lake, freshRows, statements),
+                        engine,
+                        new Writes(lake, freshRows, engine::statement),
                         Math.max(1, nodes.getWorkerNodes().size())));
         return transaction;
     }
@@ -130,7 +130,7 @@ final class LakeConnector implements Connector {
 
     @Override
     public ConnectorPageSourceProvider getPageSourceProvider() {
-        return new LakePageSource.Factory(lake, freshRows, threads, metrics);
+        return new LakePageSource.Factory(catalogName, lake, freshRows, threads, metrics);
     }
 
     @Override

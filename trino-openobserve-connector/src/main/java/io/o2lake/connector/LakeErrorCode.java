@@ -60,6 +60,22 @@ public enum LakeErrorCode implements ErrorCodeSupplier {
         }
     }
 
+    /** As {@link #coded}, for a scan of a Trino catalog, which could do without an ingester. */
+    public static <T extends @Nullable Object> T scanning(String catalog, LakeCall<T> call) {
+        return LakeErrorCode.<T>coded(() -> {
+            try {
+                return call.call();
+            } catch (IngesterUnreachableException e) {
+                String name = catalog.matches("[a-z_]\\w*") ? catalog : '"' + catalog + '"';
+                throw new TrinoException(
+                        O2_INGESTER_UNREACHABLE,
+                        "%s. To query without those rows: SET SESSION %s.%s = true. If they are lost for good: ./o2 retire"
+                                .formatted(e.getMessage(), name, LakeConnector.ALLOW_PARTIAL_RESULTS),
+                        e);
+            }
+        });
+    }
+
     /** Runs a call into the lake, and gives its failures their codes. */
     public static <T extends @Nullable Object> T coded(LakeCall<T> call) {
         try {
@@ -72,15 +88,7 @@ public enum LakeErrorCode implements ErrorCodeSupplier {
             throw new TrinoException(StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE, "bigint addition overflow", e);
         } catch (SnapshotExpiredException e) {
             throw new TrinoException(O2_SNAPSHOT_EXPIRED, e.getMessage(), e);
-        } catch (IngesterUnreachableException e) {
-            throw new TrinoException(
-                    O2_INGESTER_UNREACHABLE,
-                    "%s. To query without those rows: SET SESSION %s.%s = true. If they are lost for good: ./o2 retire"
-                            .formatted(
-                                    e.getMessage(),
-                                    OpenObservePlugin.CONNECTOR_NAME,
-                                    LakeConnector.ALLOW_PARTIAL_RESULTS),
-                    e);
+
         } catch (ErasureConflictException e) {
             throw new TrinoException(StandardErrorCode.TRANSACTION_CONFLICT, e.getMessage(), e);
         } catch (UnreadableDataException | DamagedInputException e) {

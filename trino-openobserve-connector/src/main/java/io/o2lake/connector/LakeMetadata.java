@@ -3,9 +3,6 @@ package io.o2lake.connector;
 import static io.o2lake.connector.LakeErrorCode.coded;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.BiMap;
-import com.google.common.collect.HashBiMap;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.o2lake.catalog.Catalog;
@@ -20,45 +17,25 @@ import io.o2lake.connector.metrics.MetricHandle;
 import io.o2lake.connector.metrics.MetricTable;
 import io.o2lake.connector.metrics.PromqlTable;
 import io.o2lake.lake.Lake;
-import io.o2lake.lake.scan.Column;
-import io.o2lake.lake.scan.Filter;
-import io.o2lake.lake.scan.Top;
 import io.o2lake.metrics.MetricsSnapshot;
-import io.trino.plugin.base.expression.ConnectorExpressions;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
-import io.trino.spi.connector.AggregateFunction;
-import io.trino.spi.connector.AggregationApplicationResult;
-import io.trino.spi.connector.Assignment;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTableMetadata;
-import io.trino.spi.connector.ConnectorTablePartitioning;
-import io.trino.spi.connector.ConnectorTableProperties;
 import io.trino.spi.connector.ConnectorTableVersion;
 import io.trino.spi.connector.ConnectorViewDefinition;
-import io.trino.spi.connector.Constraint;
-import io.trino.spi.connector.ConstraintApplicationResult;
 import io.trino.spi.connector.FixedSplitSource;
-import io.trino.spi.connector.LimitApplicationResult;
-import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.RelationCommentMetadata;
 import io.trino.spi.connector.SchemaNotFoundException;
 import io.trino.spi.connector.SchemaTableName;
-import io.trino.spi.connector.SortItem;
 import io.trino.spi.connector.SystemTable;
 import io.trino.spi.connector.TableFunctionApplicationResult;
-import io.trino.spi.connector.TopNApplicationResult;
-import io.trino.spi.expression.ConnectorExpression;
-import io.trino.spi.expression.Variable;
 import io.trino.spi.function.table.ConnectorTableFunctionHandle;
-import io.trino.spi.predicate.TupleDomain;
-import io.trino.spi.statistics.TableStatistics;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -71,8 +48,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Schemas are organizations and tables are streams. One instance serves one transaction. */
-final class LakeMetadata implements ViewMetadata, WriteMetadata {
-    private static final int MAX_TOP_ROWS = 100_000;
+final class LakeMetadata implements PushdownMetadata, ViewMetadata, WriteMetadata {
 
     private final String catalogName;
     private final Lake lake;
@@ -80,14 +56,23 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
     private final Streams streams;
     private final ScanPlans plans;
     private final Function<String, Principal> principals;
+    private final EngineAccess engine;
     private final Writes writes;
     private final int nodeCount;
     // A query that names a stream twice sees one snapshot; the transaction's next query sees a new one.
     private final Map<SchemaTableName, Optional<Snapshot>> snapshots = new ConcurrentHashMap<>();
 
     private final Map<String, MetricsSnapshot> samples = new ConcurrentHashMap<>();
+    private final Map<SchemaTableName, ConnectorViewDefinition> queriedViews = new ConcurrentHashMap<>();
 
-    LakeMetadata(String catalogName, Lake lake, Function<String, Principal> principals, Writes writes, int nodeCount) {
+    LakeMetadata(
+            String catalogName,
+            Lake lake,
+            Function<String, Principal> principals,
+            EngineAccess engine,
+            Writes writes,
+            int nodeCount) {
+        this.engine = engine;
         this.writes = writes;
         this.catalogName = catalogName;
         this.lake = lake;
@@ -124,6 +109,26 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
         return writes;
     }
 
+    @Override
+    public ScanPlans plans() {
+        return plans;
+    }
+
+    @Override
+    public int nodeCount() {
+        return nodeCount;
+    }
+
+    @Override
+    public EngineAccess engine() {
+        return engine;
+    }
+
+    @Override
+    public Map<SchemaTableName, ConnectorViewDefinition> queriedViews() {
+        return queriedViews;
+    }
+
     /** The query's one snapshot of an organization's metrics. */
     MetricsSnapshot samples(String org) {
         return samples.computeIfAbsent(
@@ -153,6 +158,7 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
     public void cleanupQuery(ConnectorSession session) {
         snapshots.clear();
         samples.clear();
+        queriedViews.clear();
         plans.clear();
     }
 
@@ -209,9 +215,7 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
     }
 
     private static List<ColumnMetadata> columns(StreamSchema schema) {
-        return schema.name().type() == StreamType.METRICS
-                ? MetricTable.columnsOf(schema)
-                : LakeColumn.of(schema).stream().map(LakeColumn::metadata).toList();
+        return schema.name().type() == StreamType.METRICS ? MetricTable.columnsOf(schema) : LakeTable.columnsOf(schema);
     }
 
     @Override
@@ -248,22 +252,12 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
 
     @Override
     public ConnectorTableMetadata getTableMetadata(ConnectorSession session, ConnectorTableHandle table) {
-        if (table instanceof MetricHandle metrics) {
-            return metrics.metadata();
-        }
-        StreamSchema schema = ((LakeTable) table).snapshot().schema();
-        return new ConnectorTableMetadata(
-                tableName(schema.name()), columns(schema), TableProperties.of(schema.settings()));
+        return ((ScannedTable) table).metadata();
     }
 
     @Override
     public Map<String, ColumnHandle> getColumnHandles(ConnectorSession session, ConnectorTableHandle table) {
-        if (table instanceof MetricHandle metrics) {
-            return metrics.columnHandles();
-        }
-        return ImmutableMap.copyOf(Maps.uniqueIndex(
-                LakeColumn.of(((LakeTable) table).snapshot().schema()),
-                handle -> handle.column().name()));
+        return ((ScannedTable) table).columnHandles();
     }
 
     @Override
@@ -277,137 +271,5 @@ final class LakeMetadata implements ViewMetadata, WriteMetadata {
             return ErasuresTable.find(catalog, name, principal(session));
         }
         return sees(session, name) ? FileTables.find(catalog, name) : Optional.empty();
-    }
-
-    @Override
-    public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table) {
-        return new ConnectorTableProperties(
-                TupleDomain.all(),
-                OneNode.suits(catalogName(), nodeCount)
-                        ? Optional.of(new ConnectorTablePartitioning(OneNode.INSTANCE, List.of()))
-                        : Optional.empty(),
-                Optional.empty(),
-                List.of());
-    }
-
-    @Override
-    public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle table) {
-        return table instanceof LakeTable rows ? new Estimates(rows, plans).statistics() : TableStatistics.empty();
-    }
-
-    @Override
-    public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(
-            ConnectorSession session, ConnectorTableHandle handle, Constraint constraint) {
-        if (handle instanceof MetricTable metric) {
-            return metric.filtered(constraint);
-        }
-        if (!(handle instanceof LakeTable table) || !table.givesAllRows()) {
-            return Optional.empty();
-        }
-        FilterTranslator translator =
-                new FilterTranslator(new Expressions(constraint.getAssignments(), session.getTimeZoneKey()));
-        List<Filter> enforced = new ArrayList<>();
-        List<ConnectorExpression> remaining = new ArrayList<>();
-        for (ConnectorExpression conjunct : ConnectorExpressions.extractConjuncts(constraint.getExpression())) {
-            translator.translate(conjunct, false).ifPresentOrElse(enforced::add, () -> remaining.add(conjunct));
-        }
-        LakeTable filtered = table.filtered(constraint.getSummary(), enforced);
-        return filtered.equals(table)
-                        && enforced.stream().allMatch(Filter::keepsAll)
-                        && constraint.getSummary().isAll()
-                ? Optional.empty()
-                : Optional.of(new ConstraintApplicationResult<>(
-                        filtered, TupleDomain.all(), ConnectorExpressions.and(remaining), false));
-    }
-
-    /** Makes a column of each time bucket, so that a grouping by it lies directly on the scan. */
-    @Override
-    public Optional<ProjectionApplicationResult<ConnectorTableHandle>> applyProjection(
-            ConnectorSession session,
-            ConnectorTableHandle handle,
-            List<ConnectorExpression> projections,
-            Map<String, ColumnHandle> assignments) {
-        Expressions expressions = new Expressions(assignments, session.getTimeZoneKey());
-        if (!(handle instanceof LakeTable table)
-                || !table.givesAllRows()
-                || projections.stream()
-                        .allMatch(projection -> projection instanceof Variable
-                                || expressions.column(projection).isEmpty())) {
-            return Optional.empty();
-        }
-        BiMap<String, ColumnHandle> columns = HashBiMap.create(assignments);
-        List<ConnectorExpression> results = projections.stream()
-                .map(projection -> expressions
-                        .column(projection)
-                        .<ConnectorExpression>map(column -> {
-                            // No symbol of Trino's has a dollar in it.
-                            columns.inverse().putIfAbsent(column, "time$" + columns.size());
-                            return new Variable(requireNonNull(columns.inverse().get(column)), column.type());
-                        })
-                        .orElse(projection))
-                .toList();
-        return Optional.of(new ProjectionApplicationResult<>(
-                handle,
-                results,
-                columns.entrySet().stream()
-                        .map(column -> new Assignment(
-                                column.getKey(), column.getValue(), ((LakeColumn) column.getValue()).type()))
-                        .toList(),
-                false));
-    }
-
-    @Override
-    public Optional<AggregationApplicationResult<ConnectorTableHandle>> applyAggregation(
-            ConnectorSession session,
-            ConnectorTableHandle handle,
-            List<AggregateFunction> aggregates,
-            Map<String, ColumnHandle> assignments,
-            List<List<ColumnHandle>> groupingSets) {
-        return handle instanceof LakeTable table && table.givesAllRows() && groupingSets.size() == 1
-                ? new AggregationPushdown(
-                                table,
-                                new Expressions(assignments, session.getTimeZoneKey()),
-                                new Estimates(table, plans),
-                                nodeCount)
-                        .apply(aggregates, groupingSets.getFirst())
-                : Optional.empty();
-    }
-
-    @Override
-    public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(
-            ConnectorSession session, ConnectorTableHandle handle, long limit) {
-        return handle instanceof LakeTable table && table.givesAllRows()
-                ? Optional.of(new LimitApplicationResult<>(table.limited(limit), false, false))
-                : Optional.empty();
-    }
-
-    /** The engine still sorts the rows that win. */
-    @Override
-    public Optional<TopNApplicationResult<ConnectorTableHandle>> applyTopN(
-            ConnectorSession session,
-            ConnectorTableHandle handle,
-            long count,
-            List<SortItem> sortItems,
-            Map<String, ColumnHandle> assignments) {
-        List<ColumnHandle> keys =
-                sortItems.stream().map(item -> assignments.get(item.getName())).toList();
-        List<ColumnHandle> order = List.of(LakeColumn.Time.TIMESTAMP, new LakeColumn.Stored(Column.SEQUENCE));
-        if (!(handle instanceof LakeTable table)
-                || !table.givesAllRows()
-                || count < 1
-                || count > MAX_TOP_ROWS
-                || !(keys.equals(order) || keys.equals(order.subList(0, 1)))) {
-            return Optional.empty();
-        }
-        List<Top.Direction> directions = sortItems.stream()
-                .map(item -> item.getSortOrder().isAscending() ? Top.Direction.ASCENDING : Top.Direction.DESCENDING)
-                .toList();
-        return Optional.of(new TopNApplicationResult<>(
-                table.first(new Top(
-                        (int) count,
-                        directions.getFirst(),
-                        directions.stream().skip(1).findFirst())),
-                false,
-                false));
     }
 }

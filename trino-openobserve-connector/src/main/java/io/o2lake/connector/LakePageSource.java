@@ -48,19 +48,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands the lake's pages to the engine, in its types. */
 abstract class LakePageSource implements ConnectorPageSource {
+    final String catalog;
     private final ScanStats stats;
     private final List<LakeColumn> columns;
     private final int[] channels;
 
     /** {@code channels} says where each column lies in the lake's pages. */
-    private LakePageSource(ScanStats stats, List<LakeColumn> columns, int[] channels) {
+    private LakePageSource(String catalog, ScanStats stats, List<LakeColumn> columns, int[] channels) {
+        this.catalog = catalog;
         this.stats = stats;
         this.columns = columns;
         this.channels = channels;
     }
 
     /** What a process's page sources share. */
-    record Factory(Lake lake, FreshRows freshRows, ScanThreads threads, MetricSources metrics)
+    record Factory(String catalog, Lake lake, FreshRows freshRows, ScanThreads threads, MetricSources metrics)
             implements ConnectorPageSourceProvider {
         @Override
         public ConnectorPageSource createPageSource(
@@ -110,6 +112,7 @@ abstract class LakePageSource implements ConnectorPageSource {
                         })
                         .toArray();
                 return new Walked(
+                        catalog,
                         context,
                         columns,
                         channels,
@@ -121,12 +124,14 @@ abstract class LakePageSource implements ConnectorPageSource {
                     .toArray();
             return table.top().isPresent()
                     ? new Walked(
+                            catalog,
                             context,
                             columns,
                             channels,
                             memory,
                             bytes -> TopRows.find(context, parts, table.top().get(), threads, bytes))
                     : new Streamed(
+                            catalog,
                             context,
                             columns,
                             channels,
@@ -174,14 +179,14 @@ abstract class LakePageSource implements ConnectorPageSource {
     private static final class Streamed extends LakePageSource {
         private final Scan scan;
 
-        Streamed(ScanContext context, List<LakeColumn> columns, int[] channels, Scan scan) {
-            super(context.stats(), columns, channels);
+        Streamed(String catalog, ScanContext context, List<LakeColumn> columns, int[] channels, Scan scan) {
+            super(catalog, context.stats(), columns, channels);
             this.scan = scan;
         }
 
         @Override
         public @Nullable SourcePage getNextSourcePage() {
-            return toSql(LakeErrorCode.<@Nullable Page>coded(scan::advance));
+            return toSql(LakeErrorCode.<@Nullable Page>scanning(catalog, scan::advance));
         }
 
         @Override
@@ -206,12 +211,13 @@ abstract class LakePageSource implements ConnectorPageSource {
         private boolean closed;
 
         Walked(
+                String catalog,
                 ScanContext context,
                 List<LakeColumn> columns,
                 int[] channels,
                 MemoryContext memory,
                 Function<LongConsumer, CompletableFuture<List<Page>>> work) {
-            super(context.stats(), columns, channels);
+            super(catalog, context.stats(), columns, channels);
             this.memory = memory;
             this.result = work.apply(this::report);
         }
@@ -231,7 +237,7 @@ abstract class LakePageSource implements ConnectorPageSource {
         @Override
         public @Nullable SourcePage getNextSourcePage() {
             if (pages == null && result.isDone()) {
-                pages = LakeErrorCode.coded(() -> MoreFutures.getFutureValue(result, IOException.class))
+                pages = LakeErrorCode.scanning(catalog, () -> MoreFutures.getFutureValue(result, IOException.class))
                         .iterator();
             }
             return pages != null && pages.hasNext() ? toSql(pages.next()) : null;

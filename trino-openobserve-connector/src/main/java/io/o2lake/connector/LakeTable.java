@@ -1,13 +1,18 @@
 package io.o2lake.connector;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.o2lake.catalog.Snapshot;
+import io.o2lake.catalog.StreamSchema;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.lake.aggregate.Aggregation;
 import io.o2lake.lake.scan.Column;
 import io.o2lake.lake.scan.Filter;
 import io.o2lake.lake.scan.Top;
 import io.trino.spi.connector.ColumnHandle;
-import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import java.util.ArrayList;
@@ -35,9 +40,28 @@ public record LakeTable(
         Optional<Top> top,
         Optional<Aggregation> aggregation,
         boolean erasing)
-        implements ConnectorTableHandle {
+        implements ScannedTable {
     LakeTable(Snapshot snapshot) {
         this(snapshot, Filter.all(), OptionalLong.empty(), Optional.empty(), Optional.empty(), false);
+    }
+
+    static List<ColumnMetadata> columnsOf(StreamSchema stream) {
+        return LakeColumn.of(stream).stream().map(LakeColumn::metadata).toList();
+    }
+
+    @Override
+    public ConnectorTableMetadata metadata() {
+        StreamSchema stream = snapshot.schema();
+        return new ConnectorTableMetadata(
+                new SchemaTableName(stream.name().schema(), stream.name().name()),
+                columnsOf(stream),
+                TableProperties.of(stream.settings()));
+    }
+
+    @Override
+    public Map<String, ColumnHandle> columnHandles() {
+        return ImmutableMap.copyOf(Maps.uniqueIndex(
+                LakeColumn.of(snapshot.schema()), handle -> handle.column().name()));
     }
 
     /** Whether it still gives every row that passes, so that more can be pushed into it. */

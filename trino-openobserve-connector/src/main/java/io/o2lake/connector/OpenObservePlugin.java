@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 
 /**
  * The connector and its functions. To a user, the streams that they may not read do not exist: Trino's own denial would
@@ -36,7 +35,7 @@ public final class OpenObservePlugin implements Plugin {
         Principal of(String catalog, String user);
     }
 
-    private record Host(Lake lake, FreshRows freshRows, Rights rights, UnaryOperator<String> statements) {}
+    private record Host(Lake lake, FreshRows freshRows, Rights rights, EngineAccess engine) {}
 
     private final Optional<Host> host;
 
@@ -47,15 +46,12 @@ public final class OpenObservePlugin implements Plugin {
 
     /** Shows every stream, and leaves it to the engine's access control who may read them. */
     public OpenObservePlugin(Lake lake, FreshRows freshRows) {
-        this(lake, freshRows, (_, user) -> Principal.root(user), OpenObservePlugin::unknownStatement);
+        this(lake, freshRows, (_, user) -> Principal.root(user), EngineAccess.NONE);
     }
 
-    /** In a process that has a lake open, which a catalog without settings shows. The rights hold for other lakes too.
-     *
-     * @param statements gives a running query's SQL by its id, for the audit trail
-     */
-    public OpenObservePlugin(Lake lake, FreshRows freshRows, Rights rights, UnaryOperator<String> statements) {
-        this.host = Optional.of(new Host(lake, freshRows, rights, statements));
+    /** In a process that has a lake open, which a catalog without settings shows. The rights hold for other lakes too. */
+    public OpenObservePlugin(Lake lake, FreshRows freshRows, Rights rights, EngineAccess engine) {
+        this.host = Optional.of(new Host(lake, freshRows, rights, engine));
     }
 
     @Override
@@ -76,14 +72,14 @@ public final class OpenObservePlugin implements Plugin {
     private Connector connect(String catalog, Map<String, String> config, ConnectorContext context) {
         Optional<Function<String, Principal>> hosted =
                 host.map(own -> user -> own.rights().of(catalog, user));
-        UnaryOperator<String> statements = host.map(Host::statements).orElse(OpenObservePlugin::unknownStatement);
+        EngineAccess engine = host.map(Host::engine).orElse(EngineAccess.NONE);
         if (host.isPresent() && config.isEmpty()) {
             return new LakeConnector(
                     catalog,
                     host.get().lake(),
                     host.get().freshRows(),
                     hosted.orElseThrow(),
-                    statements,
+                    engine,
                     context.getNodeManager(),
                     () -> {});
         }
@@ -99,7 +95,7 @@ public final class OpenObservePlugin implements Plugin {
                 opened.lake(),
                 opened.freshRows(),
                 hosted.orElse(opened::principal),
-                statements,
+                engine,
                 context.getNodeManager(),
                 opened::close);
     }
@@ -109,10 +105,5 @@ public final class OpenObservePlugin implements Plugin {
         Set<Class<?>> functions =
                 Set.of(TextFunctions.class, TimeFunctions.class, JsonFunctions.class, ApproxTopK.class);
         return host.isPresent() ? functions : Sets.union(functions, Set.of(ShortForms.class));
-    }
-
-    /** Trino tells a plugin only a query's id. */
-    private static String unknownStatement(String queryId) {
-        return "";
     }
 }

@@ -95,6 +95,10 @@ public record TimeFunction(TimeBucket bucket, Form form, short zone, long shiftM
                 Math.floorDiv(micros, 1000), Math.floorMod(micros, 1000) * PICOS_A_MICRO, zone);
     }
 
+    static LongTimestampWithTimeZone utc(long micros) {
+        return timestamp(micros, TimeZoneKey.UTC_KEY.getKey());
+    }
+
     public static long micros(LongTimestampWithTimeZone time) {
         return time.getEpochMillis() * 1000 + time.getPicosOfMilli() / PICOS_A_MICRO;
     }

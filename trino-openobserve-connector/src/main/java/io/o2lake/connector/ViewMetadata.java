@@ -14,8 +14,10 @@ import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.ConnectorViewDefinition.ViewColumn;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.ViewNotFoundException;
+import io.trino.spi.type.TypeId;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -32,6 +34,11 @@ interface ViewMetadata extends MetadataPart {
 
     /** A star in an outermost select list, or what may stand for one, as Trino formats a view's query. */
     Pattern ALL_COLUMNS = Pattern.compile("(?m)^(SELECT( DISTINCT)? |  |, )(\\S.*\\.)?\\*$|^TABLE |\\A\\(");
+
+    EngineAccess engine();
+
+    /** The stored views that the query has named so far. */
+    Map<SchemaTableName, ConnectorViewDefinition> queriedViews();
 
     @Override
     default List<SchemaTableName> listViews(ConnectorSession session, Optional<String> schema) {
@@ -58,9 +65,30 @@ interface ViewMetadata extends MetadataPart {
             return Optional.empty();
         }
         return coded(() -> lake().catalog().views().find(name.getSchemaName(), name.getTableName()))
-                .map(this::decode)
+                .map(stored -> withCurrentTypes(session, name, decode(stored)))
                 .or(() -> Optional.ofNullable(
                         BuiltInViews.of(this, session, name.getSchemaName()).get(name.getTableName())));
+    }
+
+    /** Trino would cast a widened column back to the type that the view has stored, which rounds, or else fail. */
+    private ConnectorViewDefinition withCurrentTypes(
+            ConnectorSession session, SchemaTableName name, ConnectorViewDefinition stored) {
+        // Put there first, so that a view that leads back to itself is analyzed once.
+        ConnectorViewDefinition known = queriedViews().putIfAbsent(name, stored);
+        if (known != null) {
+            return known;
+        }
+        Map<String, TypeId> types = engine().columnTypes(session, stored);
+        List<ViewColumn> columns = stored.getColumns().stream()
+                .map(column -> new ViewColumn(
+                        column.getName(),
+                        types.getOrDefault(column.getName().toLowerCase(Locale.ENGLISH), column.getType()),
+                        column.getComment()))
+                .toList();
+        ConnectorViewDefinition current =
+                copy(stored, stored.getOriginalSql(), stored.getCatalog(), columns, stored.getComment());
+        queriedViews().put(name, current);
+        return current;
     }
 
     @Override
@@ -114,7 +142,7 @@ interface ViewMetadata extends MetadataPart {
         }
     }
 
-    /** Takes the types that its columns have now, after one was widened. */
+    /** Stores the types that its columns have now. */
     @Override
     default void refreshView(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition view) {
         store(session, name, view, true);

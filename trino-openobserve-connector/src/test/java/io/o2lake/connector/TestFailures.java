@@ -152,6 +152,10 @@ final class TestFailures {
                                 "default.stranded",
                                 "SET SESSION openobserve.allow_partial_results = true");
             }
+            queries.assertQuery("SELECT count(*) FROM uncached.default.stranded")
+                    .failure()
+                    .hasMessageContaining("SET SESSION uncached.allow_partial_results = true");
+
             Session partial = Session.builder(LakeQueries.SESSION)
                     .setCatalogSessionProperty("openobserve", "allow_partial_results", "true")
                     .build();

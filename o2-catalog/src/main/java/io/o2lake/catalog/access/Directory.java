@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,12 @@ public final class Directory {
         Optional<Roster.Stored> loadUnless(long version);
     }
 
+    public interface Listener {
+        /** Called just after the change, and for one change at a time. */
+        void changed(Roster before, Roster now);
+    }
+
+    private final List<Listener> listeners = new CopyOnWriteArrayList<>();
     private final String rootName;
     private final Source source;
     private final AtomicReference<@Nullable CompletableFuture<Roster>> nextRecheck = new AtomicReference<>();
@@ -40,7 +47,15 @@ public final class Directory {
 
     /** Asks the catalog, and so may block. */
     public synchronized void refresh() {
-        source.loadUnless(roster.version()).ifPresent(stored -> roster = new Roster(rootName, stored));
+        source.loadUnless(roster.version()).ifPresent(stored -> {
+            Roster before = roster;
+            roster = new Roster(rootName, stored);
+            listeners.forEach(listener -> listener.changed(before, roster));
+        });
+    }
+
+    public void listen(Listener listener) {
+        listeners.add(listener);
     }
 
     /** Leaves it to a later refresh if the catalog is away. */

@@ -79,6 +79,19 @@ public final class Roster {
         return Optional.ofNullable(accounts.get(name));
     }
 
+    /** Whether an account has lost a right or its secret since an earlier roster. */
+    public boolean hasRevoked(String name, Roster earlier) {
+        Principal was = earlier.principal(name);
+        Map<String, Grant> kept = principal(name).grants();
+        boolean sameSecret = earlier.account(was.name())
+                .map(Member::secretHash)
+                .equals(account(was.name()).map(Member::secretHash));
+        return was.grants().entrySet().stream().anyMatch(grant -> {
+            Grant now = kept.get(grant.getKey());
+            return now == null || !sameSecret || !now.includes(grant.getValue());
+        });
+    }
+
     public Optional<Principal> ofToken(String tokenHash) {
         return Optional.ofNullable(tokens.get(tokenHash));
     }

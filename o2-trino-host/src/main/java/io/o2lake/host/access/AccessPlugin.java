@@ -6,6 +6,7 @@ import com.google.inject.multibindings.Multibinder;
 import io.airlift.jaxrs.JaxrsBinder;
 import io.o2lake.catalog.Authenticator;
 import io.o2lake.catalog.ClusterTokens;
+import io.o2lake.catalog.access.Directory;
 import io.o2lake.host.OtherCatalogs;
 import io.trino.spi.Plugin;
 import io.trino.spi.security.PasswordAuthenticatorFactory;
@@ -43,6 +44,8 @@ public record AccessPlugin(Authenticator authenticator, ClusterTokens nodes, Oth
     @Override
     public void configure(Binder binder) {
         Multibinder.newSetBinder(binder, Filter.class).addBinding().toInstance(SignIn.CLIENT_ADDRESS);
+        binder.bind(Directory.class).toInstance(authenticator.directory());
+        binder.bind(Revocations.class).asEagerSingleton();
         JaxrsBinder.jaxrsBinder(binder).bindInstance(new WebUiFilter.Feature(authenticator.directory()));
     }
 }

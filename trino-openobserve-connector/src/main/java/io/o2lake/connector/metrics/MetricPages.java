@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands the samples of one split to the engine, a series after another. */
 abstract class MetricPages implements ConnectorPageSource {
+    private final String catalog;
     private final List<MetricColumn> columns;
     private long readNanos;
     private long bytes;
@@ -43,29 +44,34 @@ abstract class MetricPages implements ConnectorPageSource {
     long hash;
     Samples samples = new Samples();
 
-    private MetricPages(List<MetricColumn> columns) {
+    private MetricPages(String catalog, List<MetricColumn> columns) {
+        this.catalog = catalog;
         this.columns = columns;
     }
 
     /** Runs a call into the series source or PromQL, and gives its failures their codes. */
-    static <T> T coded(Supplier<T> call) {
-        return LakeErrorCode.coded(() -> {
+    static <T> T coded(String catalog, Supplier<T> call) {
+        return LakeErrorCode.scanning(catalog, () -> {
             try {
                 return call.get();
             } catch (UncheckedIOException e) {
                 throw requireNonNull(e.getCause());
             } catch (QueryException e) {
-                throw new TrinoException(
-                        switch (e.kind()) {
-                            case INVALID, EXECUTION -> StandardErrorCode.INVALID_FUNCTION_ARGUMENT;
-                            case TOO_MANY_SAMPLES -> StandardErrorCode.EXCEEDED_FUNCTION_MEMORY_LIMIT;
-                            case TIMEOUT -> StandardErrorCode.EXCEEDED_TIME_LIMIT;
-                            case CANCELLED -> StandardErrorCode.USER_CANCELED;
-                        },
-                        "PromQL: " + e.getMessage(),
-                        e);
+                throw refusal(e);
             }
         });
+    }
+
+    static TrinoException refusal(QueryException e) {
+        return new TrinoException(
+                switch (e.kind()) {
+                    case INVALID, EXECUTION -> StandardErrorCode.INVALID_FUNCTION_ARGUMENT;
+                    case TOO_MANY_SAMPLES -> StandardErrorCode.EXCEEDED_FUNCTION_MEMORY_LIMIT;
+                    case TIMEOUT -> StandardErrorCode.EXCEEDED_TIME_LIMIT;
+                    case CANCELLED -> StandardErrorCode.USER_CANCELED;
+                },
+                "PromQL: " + e.getMessage(),
+                e);
     }
 
     /** Sets the labels, the hash and the samples to those of the next series, if there is one. */
@@ -80,7 +86,7 @@ abstract class MetricPages implements ConnectorPageSource {
         SampleRows rows = new SampleRows();
         while (!finished && !rows.isFull()) {
             if (next == samples.size()) {
-                finished = !coded(this::nextSeries);
+                finished = !coded(catalog, this::nextSeries);
                 next = 0;
             }
             next = finished ? 0 : rows.add(labels, hash, samples, next);
@@ -110,8 +116,8 @@ abstract class MetricPages implements ConnectorPageSource {
         private final Supplier<Iterator<LakeSeries.Partition>> partitions;
         private @Nullable LakeCursor cursor;
 
-        Scanned(List<MetricColumn> columns, LakeSeries source, SeriesSearch search) {
-            super(columns);
+        Scanned(String catalog, List<MetricColumn> columns, LakeSeries source, SeriesSearch search) {
+            super(catalog, columns);
             this.partitions = Suppliers.memoize(() -> source.select(search).iterator());
         }
 
@@ -149,16 +155,24 @@ abstract class MetricPages implements ConnectorPageSource {
         private final CompletableFuture<Iterator<Result.Series>> result;
         private final MemoryContext memory;
 
-        Evaluated(List<MetricColumn> columns, LakeSeries source, Query query, Executor threads, MemoryContext memory) {
-            super(columns);
+        Evaluated(
+                String catalog,
+                List<MetricColumn> columns,
+                LakeSeries source,
+                Query query,
+                Executor threads,
+                MemoryContext memory) {
+            super(catalog, columns);
             this.memory = memory;
             Limits limits = new Limits(Limits.DEFAULT.maxSamples(), NO_TIMEOUT, closed::get, heldBytes::addAndGet);
             this.result = CompletableFuture.supplyAsync(
-                    () -> coded(() -> ((Result.Matrix) new Engine(Runnable::run, 1)
-                                    .execute(query, source, limits)
-                                    .value())
-                            .series()
-                            .iterator()),
+                    () -> coded(
+                            catalog,
+                            () -> ((Result.Matrix) new Engine(Runnable::run, 1)
+                                            .execute(query, source, limits)
+                                            .value())
+                                    .series()
+                                    .iterator()),
                     threads);
         }
 

@@ -17,6 +17,7 @@ import java.util.function.Function;
 
 /** Opens the splits of metrics. One serves a process. */
 public final class MetricSources implements AutoCloseable {
+    private final String catalog;
     private final Lake lake;
     private final FreshRows ingesters;
     private final Function<String, Principal> principals;
@@ -24,7 +25,8 @@ public final class MetricSources implements AutoCloseable {
     private final ExecutorService evaluations = Executors.newFixedThreadPool(
             Runtime.getRuntime().availableProcessors(), daemonThreadsNamed("sql-promql-%s"));
 
-    public MetricSources(Lake lake, FreshRows ingesters, Function<String, Principal> principals) {
+    public MetricSources(String catalog, Lake lake, FreshRows ingesters, Function<String, Principal> principals) {
+        this.catalog = catalog;
         this.lake = lake;
         this.ingesters = ingesters;
         this.principals = principals;
@@ -41,6 +43,7 @@ public final class MetricSources implements AutoCloseable {
         return switch (handle) {
             case MetricTable table ->
                 new MetricPages.Scanned(
+                        catalog,
                         columns,
                         new LakeSeries(lake, ingesters, table.snapshot(), _ -> true, allowPartial),
                         table.search(split));
@@ -48,6 +51,7 @@ public final class MetricSources implements AutoCloseable {
                 Principal reader = principals.apply(table.user());
                 String schema = table.name().getSchemaName();
                 yield new MetricPages.Evaluated(
+                        catalog,
                         columns,
                         new LakeSeries(
                                 lake,

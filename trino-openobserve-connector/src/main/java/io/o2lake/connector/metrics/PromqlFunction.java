@@ -7,6 +7,7 @@ import io.airlift.slice.Slices;
 import io.o2lake.catalog.access.Principal;
 import io.o2lake.catalog.access.Right;
 import io.o2lake.metrics.MetricsSnapshot;
+import io.o2lake.promql.QueryException;
 import io.o2lake.promql.syntax.Durations;
 import io.o2lake.promql.syntax.Parser;
 import io.trino.spi.StandardErrorCode;
@@ -84,7 +85,11 @@ public final class PromqlFunction extends AbstractConnectorTableFunction {
         check(step > 0, "The step must be a duration such as '30s' or '5m'");
         check(start <= end, "The end must not be before the start");
         check((end - start) / step < PromqlTable.MAX_STEPS, "The range has more than the limit of 1,000,000 steps");
-        MetricPages.coded(() -> Parser.parse(query));
+        try {
+            Parser.parse(query);
+        } catch (QueryException e) {
+            throw MetricPages.refusal(e);
+        }
         String org = organization(
                 principals.apply(session.getUser()),
                 text(arguments, ORGANIZATION).toLowerCase(Locale.ROOT));
