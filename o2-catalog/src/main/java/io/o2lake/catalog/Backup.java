@@ -54,7 +54,11 @@ public final class Backup {
             "wals",
             "watermarks",
             "nodes",
-            "node_certificates");
+            "node_certificates",
+            "rules",
+            "notice_settings",
+            "deliveries",
+            "rule_history");
 
     private final Database database;
 

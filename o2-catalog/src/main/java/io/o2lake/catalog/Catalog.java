@@ -68,6 +68,22 @@ public final class Catalog {
         return new Nodes(database);
     }
 
+    public Rules rules() {
+        return new Rules(database);
+    }
+
+    public NoticeSettings noticeSettings() {
+        return new NoticeSettings(database);
+    }
+
+    public Deliveries deliveries() {
+        return new Deliveries(database);
+    }
+
+    public RuleHistory ruleHistory() {
+        return new RuleHistory(database);
+    }
+
     public Backup backup() {
         return new Backup(database);
     }
@@ -81,6 +97,8 @@ public final class Catalog {
         database.update("UPDATE wals SET lease_expires_at = 0 WHERE lease_expires_at > 0");
         database.update("UPDATE merge_jobs SET lease_expires_at = 0 WHERE lease_expires_at > 0");
         database.update("UPDATE erasures SET lease_expires_at = 0 WHERE lease_expires_at > 0");
+        database.update("UPDATE rules SET lease_expires_at = 0 WHERE lease_expires_at > 0");
+        database.update("UPDATE deliveries SET lease_expires_at = 0 WHERE lease_expires_at > 0");
         database.update("DELETE FROM nodes");
     }
 }

@@ -15,7 +15,9 @@ public final class Statements {
         /** The stream was deleted or, if it was to be created, another has taken its name. */
         STREAM_CHANGED,
         /** The clean-up has claimed a file. */
-        TIMED_OUT
+        TIMED_OUT,
+        /** Its {@link Companion} could not be made. */
+        OVERTAKEN
     }
 
     private final Database database;
@@ -42,9 +44,12 @@ public final class Statements {
     }
 
     /** Adds the files to the stream, which with {@code create} comes to be in the same transaction. */
-    public Outcome publish(String id, StreamSchema stream, boolean create, List<LakeFile> files) {
+    public Outcome publish(String id, StreamSchema stream, boolean create, List<LakeFile> files, Companion companion) {
         return database.inTransaction(handle -> {
             Outcome outcome = publish(handle, id, stream, create, files);
+            if (outcome == Outcome.PUBLISHED && !companion.apply(handle)) {
+                outcome = Outcome.OVERTAKEN;
+            }
             if (outcome != Outcome.PUBLISHED) {
                 handle.rollback();
             }

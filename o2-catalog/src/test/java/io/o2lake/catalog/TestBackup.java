@@ -22,6 +22,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +63,17 @@ class TestBackup extends OnBothDatabases {
         catalog.statements().stage("insert", app.id(), List.of(file(app, 1).key()));
         catalog.erasures().begin(app, new Erasures.Request("root", "query", "DELETE FROM app"), LONG);
         catalog.organizations().setQuota("acme", 5_000_000_000L);
+        catalog.noticeSettings()
+                .put(new NoticeSettings.Setting("acme", NoticeSettings.Kind.TEMPLATE, "short", "", "{}"));
+        catalog.rules().create(new StoredRule.Draft("rule", "acme", "", "", "{}", true), Instant.EPOCH);
+        catalog.rules()
+                .finish(new Rules.Run(
+                        catalog.rules().claimDue(1, LONG).getFirst().rule(),
+                        Instant.EPOCH,
+                        "{}",
+                        Instant.EPOCH,
+                        List.of(new Deliveries.Letter("letter", "pager", "{}")),
+                        List.of("{}")));
         catalog.nodes().join(new Nodes.Node("n", "worker", "http://127.0.0.1:1", ""), LONG);
         assertThat(lake.database.list(
                         row -> row.getString(1),

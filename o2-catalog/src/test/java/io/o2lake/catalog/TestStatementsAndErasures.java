@@ -27,7 +27,7 @@ class TestStatementsAndErasures extends OnBothDatabases {
         assertThat(catalog.publications().claimAbandoned(LONG, 10)).isEmpty();
         assertThat(catalog.statements().over(LONG)).isEmpty();
 
-        assertThat(catalog.statements().publish("slow", app, false, List.of(first, second)))
+        assertThat(catalog.statements().publish("slow", app, false, List.of(first, second), Companion.NONE))
                 .isEqualTo(Statements.Outcome.PUBLISHED);
         catalog.statements().abandon("slow");
         assertThat(catalog.publications().claimAbandoned(Duration.ZERO, 10)).isEmpty();
@@ -41,7 +41,7 @@ class TestStatementsAndErasures extends OnBothDatabases {
             StreamSchema stream = Streams.newStream(new StreamName("default", "new"));
             List<LakeFile> files = List.of(file(stream, thread));
             catalog.statements().stage("s" + thread, stream.id(), keys(files));
-            return catalog.statements().publish("s" + thread, stream, true, files);
+            return catalog.statements().publish("s" + thread, stream, true, files, Companion.NONE);
         });
         assertThat(outcomes)
                 .containsOnlyOnce(Statements.Outcome.PUBLISHED)

@@ -4,6 +4,7 @@ import static io.o2lake.connector.LakeErrorCode.coded;
 
 import com.google.common.collect.Lists;
 import io.airlift.slice.Slice;
+import io.o2lake.catalog.Companion;
 import io.o2lake.catalog.access.Right;
 import io.o2lake.lake.erase.Erasure;
 import io.o2lake.lake.erase.Places;
@@ -107,14 +108,15 @@ interface WriteMetadata extends StreamMetadata {
         List<Insertion.Written> parts = fragments.stream()
                 .map(fragment -> LakeInsert.FRAGMENT.fromJson(fragment.getBytes()))
                 .toList();
-        Optional<String> conflict = switch (coded(() -> insertion.publish(lake(), parts))) {
+        Optional<String> conflict = switch (coded(() -> insertion.publish(lake(), parts, Companion.NONE))) {
             case PUBLISHED -> Optional.empty();
             case STREAM_CHANGED ->
                 Optional.of(
                         insertion.creates()
                                 ? "a stream of that name was created meanwhile"
                                 : "it was deleted meanwhile");
-            case TIMED_OUT -> Optional.of("the statement wrote no file for longer than compactor.upload-timeout");
+            case TIMED_OUT, OVERTAKEN ->
+                Optional.of("the statement wrote no file for longer than compactor.upload-timeout");
         };
         if (conflict.isPresent()) {
             throw new TrinoException(

@@ -9,6 +9,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import io.o2lake.catalog.Catalog;
+import io.o2lake.catalog.Companion;
 import io.o2lake.catalog.Erasures;
 import io.o2lake.catalog.FileKey;
 import io.o2lake.catalog.FileList;
@@ -248,7 +249,7 @@ class TestStatements extends RecoveryFixture {
                         true),
                 7);
         assertRows(1);
-        assertThat(finished.publish(lake.lake(), parts)).isEqualTo(Statements.Outcome.PUBLISHED);
+        assertThat(finished.publish(lake.lake(), parts, Companion.NONE)).isEqualTo(Statements.Outcome.PUBLISHED);
         erase(2);
 
         Recovery.Outcome outcome = recover();
@@ -265,7 +266,7 @@ class TestStatements extends RecoveryFixture {
 
         Lakes.purge(lake);
         Lakes.purge(lake);
-        assertThat(slow.publish(lake.lake(), parts)).isEqualTo(Statements.Outcome.TIMED_OUT);
+        assertThat(slow.publish(lake.lake(), parts, Companion.NONE)).isEqualTo(Statements.Outcome.TIMED_OUT);
         assertThat(objects()).hasSize(2);
         assertThat(Insertion.marked(lake.store())).isEmpty();
         assertRows(1);

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -56,15 +57,25 @@ public final class SqlClient implements AutoCloseable {
      * @param cancelled asked about once a second while a query runs
      */
     public record Session(
-            Principal user, String schema, String source, BooleanSupplier cancelled, Map<String, String> properties) {
+            Principal user,
+            String schema,
+            String source,
+            BooleanSupplier cancelled,
+            Map<String, String> properties,
+            Set<String> tags) {
         public Session(Principal user, String schema, String source, BooleanSupplier cancelled) {
-            this(user, schema, source, cancelled, Map.of());
+            this(user, schema, source, cancelled, Map.of(), Set.of());
         }
 
         public Session with(String property, String value) {
             Map<String, String> changed = new HashMap<>(properties);
             changed.put(property, value);
-            return new Session(user, schema, source, cancelled, changed);
+            return new Session(user, schema, source, cancelled, changed, tags);
+        }
+
+        /** For the resource group of queries that nobody waits for. */
+        public Session inBackground() {
+            return new Session(user, schema, source, cancelled, properties, Set.of("background"));
         }
     }
 
@@ -181,6 +192,7 @@ public final class SqlClient implements AutoCloseable {
                 .catalog(CATALOG)
                 .schema(session.schema())
                 .properties(session.properties())
+                .clientTags(session.tags())
                 .timeZone(ZoneId.of("UTC"))
                 .locale(Locale.ENGLISH)
                 .compressionDisabled(true)

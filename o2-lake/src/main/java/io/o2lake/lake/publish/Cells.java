@@ -98,7 +98,7 @@ final class Cells implements FlushFiles {
     }
 
     /** The cell with the newest row comes last. */
-    List<Cell> inOrder() {
+    private List<Cell> inOrder() {
         return cells.values().stream()
                 .sorted(Comparator.comparingLong(cell -> cell.summary().maxMicros()))
                 .toList();

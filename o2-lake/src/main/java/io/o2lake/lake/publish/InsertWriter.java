@@ -26,7 +26,7 @@ public final class InsertWriter {
     private final List<FileKey> staged = new ArrayList<>();
     private final List<LakeFile> files = new ArrayList<>();
     private final Map<String, ColumnType> columns = new LinkedHashMap<>();
-    private Cells cells;
+    private FlushFiles cells;
     private int heldRows;
     private long heldBytes;
     private long writtenBytes;
@@ -40,22 +40,22 @@ public final class InsertWriter {
         this.cells = newCells();
     }
 
-    private Cells newCells() {
-        return new Cells(insertion.stream().settings().partitionKeys());
+    private FlushFiles newCells() {
+        return FlushFiles.of(insertion.stream());
     }
 
     /** Takes at most a row group's rows. */
     public void add(EncodedBatch batch) throws IOException {
-        if (heldRows + batch.rowCount() > RowGroupLimits.MAX_ROWS || heldBytes > MAX_HELD_BYTES || cells.isFull()) {
-            writeHeld();
-        }
         FreshBatch rows = new FreshBatch(
                 nextSequence, batch.rowCount(), insertion.stream().version(), batch.originalBytes(), batch.arrow());
+        if (heldRows + rows.rowGroupRows() > RowGroupLimits.MAX_ROWS || heldBytes > MAX_HELD_BYTES || cells.isFull()) {
+            writeHeld();
+        }
         cells.add(rows);
         batch.columns().forEach((name, type) -> columns.merge(name, type, ColumnType::widen));
         nextSequence += batch.rowCount();
-        heldRows += batch.rowCount();
-        heldBytes += batch.arrow().length;
+        heldRows += rows.rowGroupRows();
+        heldBytes += rows.holdsSamples() ? rows.decodedBytes() : batch.arrow().length;
     }
 
     public long heldBytes() {
@@ -67,7 +67,8 @@ public final class InsertWriter {
     }
 
     private void writeHeld() throws IOException {
-        List<Cell> held = cells.inOrder();
+        StreamSchema stream = insertion.stream();
+        List<FlushFiles.Planned> held = cells.plan(stream);
         if (held.isEmpty()) {
             return;
         }
@@ -79,18 +80,14 @@ public final class InsertWriter {
         if (!lake.store().hasRoomFor(heldBytes)) {
             throw new IOException("%s has no room for these rows".formatted(lake.store()));
         }
-        StreamSchema stream = insertion.stream();
-        List<FileKey> keys =
-                held.stream().map(cell -> cell.newKey(stream.name())).toList();
+        List<FileKey> keys = held.stream().map(FlushFiles.Planned::key).toList();
         long ordinal = lake.catalog().statements().stage(insertion.id(), stream.id(), keys);
         staged.addAll(keys);
         insertion.mark(lake.store());
         FileOrigin origin = FileOrigin.flushed(stream, insertion.flush(ordinal), true, Map.of());
         List<LakeFile> written = new ArrayList<>();
-        for (Cell cell : held) {
-            written.add(new NewFile(keys.get(written.size()), cell.columns(stream), cell.summary(), origin)
-                    .upload(writer -> writer.writeRowGroup(cell.rowCount(), cell))
-                    .writeAhead(lake.store()));
+        for (FlushFiles.Planned planned : held) {
+            written.add(planned.upload().apply(origin).writeAhead(lake.store()));
         }
         NewFile.sync(lake.store(), written);
         files.addAll(written);

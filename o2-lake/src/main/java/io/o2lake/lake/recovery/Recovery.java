@@ -112,6 +112,11 @@ public final class Recovery {
                 .sorted()
                 .forEach(key -> notes.add(
                         "%s cannot be read and is left out: an upload that was cut short, or damage".formatted(key)));
+        Insertion.restoreCheckpoints(
+                lake.catalog(),
+                Stream.concat(
+                        files.values().stream().flatMap(List::stream).flatMap(StoredFile::insertions),
+                        emptied.values().stream().flatMap(flush -> Insertion.of(flush).stream())));
         lake.catalog().rebuild().finish(settings, streams);
         descriptions.catchUp();
 
