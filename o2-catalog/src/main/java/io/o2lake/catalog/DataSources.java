@@ -12,8 +12,9 @@ import org.sqlite.SQLiteDataSource;
 public final class DataSources {
     private static final int SQLITE_BUSY_MILLIS = 10_000;
     private static final int SQLITE_LOG_BYTES = 512 << 10;
-    private static final int CONNECT_SECONDS = 5;
-    private static final int REPLY_SECONDS = 60;
+    // A call to a server that has gone silent must return, and a standby's snapshot could lack acknowledged rows.
+    private static final String POSTGRES_DEFAULTS =
+            "ApplicationName=o2&connectTimeout=5&socketTimeout=60&targetServerType=primary";
 
     private DataSources() {}
 
@@ -35,12 +36,10 @@ public final class DataSources {
 
     public static DataSource postgres(CatalogConfig config) {
         PGSimpleDataSource source = new PGSimpleDataSource();
-        source.setApplicationName("o2");
-        source.setConnectTimeout(CONNECT_SECONDS);
-        // Without it, a call to a server that has gone silent would never return.
-        source.setSocketTimeout(REPLY_SECONDS);
+        // In the URL, where the last of a name counts: the driver would let its setters win over the operator's URL.
+        String url = config.getUrl().orElseThrow();
         try {
-            source.setUrl(config.getUrl().orElseThrow());
+            source.setUrl(url.replaceFirst("\\?|$", "?" + POSTGRES_DEFAULTS + "&"));
         } catch (IllegalArgumentException e) {
             // The driver's message repeats the URL, which may hold a password.
             throw new CatalogException("catalog.url is not a valid JDBC URL", e);

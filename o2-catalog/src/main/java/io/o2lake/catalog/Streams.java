@@ -125,10 +125,13 @@ public final class Streams {
         });
     }
 
-    /** Creates it if need be. The lock keeps two creators of streams from both taking its last place. */
+    /**
+     * Creates it if need be. The lock keeps two creators of streams from both taking its last place. Setting the key, even
+     * to itself, would also hold up PostgreSQL's check of that key whenever a transaction changes a stream twice.
+     */
     static void lockOrganization(Handle handle, String org) {
         handle.execute(
-                "INSERT INTO organizations (name) VALUES (?) ON CONFLICT (name) DO UPDATE SET name = excluded.name",
+                "INSERT INTO organizations (name) VALUES (?) ON CONFLICT (name) DO UPDATE SET label = organizations.label",
                 org);
     }
 

@@ -10,6 +10,7 @@ import io.o2lake.testing.Eventually;
 import io.o2lake.testing.SharedServers;
 import io.o2lake.testing.TestingPostgres;
 import java.io.EOFException;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** What only a server, with locks on single rows, can show. */
 @ExtendWith(SharedServers.Resolver.class)
@@ -152,5 +154,32 @@ class TestPostgres {
                 .hasMessageNotContaining("mistyped");
         assertThatThrownBy(() -> Database.open(config.setUrl("jdbc:postgresql://127.0.0.1:port/db?password=x"), folder))
                 .hasMessage("catalog.url is not a valid JDBC URL");
+    }
+
+    @Test
+    void creatingAStreamHoldsUpNoMerge() {
+        lake.publish(app, file(app, 1));
+        MergeJob job = lake.claim();
+        lake.database.inTransaction(creation -> {
+            Streams.lockOrganization(creation, "default");
+            return assertThat(blocked(() ->
+                            lake.catalog.publications().stage(job, file(app, 2).key())))
+                    .isDone();
+        });
+    }
+
+    @Test
+    void theUrlsOwnOptionsCount() {
+        PGSimpleDataSource source = (PGSimpleDataSource)
+                DataSources.postgres(new CatalogConfig().setUrl("jdbc:postgresql://127.0.0.1/db?socketTimeout=7"));
+        assertThat(source.getSocketTimeout()).isEqualTo(7);
+        assertThat(source.getConnectTimeout()).isEqualTo(5);
+    }
+
+    @Test
+    void aServerThatTakesNoWritesIsNeverRead() throws IOException {
+        lake.database.update(
+                "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET default_transaction_read_only = on', current_database()); END $$");
+        assertThatThrownBy(lake::reopen).isInstanceOf(CatalogException.class).hasMessageContaining("targetServerType");
     }
 }
