@@ -21,6 +21,7 @@ public final class EventTime {
     // An epoch number above one year's worth of a unit is in that unit.
     private static final long YEAR_MILLIS = 31_536_000_000L;
     private static final int MAX_LENGTH = 80;
+    private static final int MAX_EXACT_DIGITS = 18;
     private static final Pattern NUMBER = Pattern.compile("\\d{1,19}(\\.\\d+)?([eE][+-]?\\d{1,2})?");
     private static final Pattern RFC_2822_EXTRAS = Pattern.compile("^\\p{Alpha}{3},\\s*|\\s*\\(.*\\)$");
     private static final DateTimeFormatter RFC_2822 = new DateTimeFormatterBuilder()
@@ -62,6 +63,9 @@ public final class EventTime {
         }
         try {
             long micros = new IsoTime(bytes, start, end).read();
+            if (micros == UNREADABLE) {
+                micros = fromPlainEpoch(bytes, start, end);
+            }
             if (micros != UNREADABLE) {
                 return micros;
             }
@@ -70,6 +74,32 @@ public final class EventTime {
         } catch (DateTimeException | ArithmeticException _) {
             return UNREADABLE;
         }
+    }
+
+    /** The usual {@code 1767225600.123}, without the cost of a pattern and a {@link BigDecimal}. */
+    private static long fromPlainEpoch(byte[] bytes, int start, int end) {
+        long value = 0;
+        int point = start;
+        while (point < end && point - start < MAX_EXACT_DIGITS && isDigit(bytes[point])) {
+            value = value * 10 + bytes[point++] - '0';
+        }
+        int exponent = microsExponent(value);
+        if (point == start || point + 1 >= end || bytes[point] != '.' || exponent < 0) {
+            return UNREADABLE;
+        }
+        for (int index = point + 1; index < end; index++) {
+            if (!isDigit(bytes[index])) {
+                return UNREADABLE;
+            }
+        }
+        for (int index = point + 1; index <= point + exponent; index++) {
+            value = value * 10 + (index < end ? bytes[index] - '0' : 0);
+        }
+        return value;
+    }
+
+    private static boolean isDigit(byte character) {
+        return character >= '0' && character <= '9';
     }
 
     private static long fromEpoch(BigDecimal value) {

@@ -5,7 +5,6 @@ import static io.airlift.slice.Slices.utf8Slice;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.o2lake.format.column.OwnColumns;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +17,6 @@ public final class HecRecords extends JsonSequence {
     private static final List<Slice> METADATA_NAMES =
             METADATA.stream().map(Slices::utf8Slice).toList();
     private static final int TIME = METADATA.indexOf("time");
-    private static final int SECONDS_DIGITS = 10;
-    private static final int MICROS_DIGITS = 6;
     private static final Slice EVENT = utf8Slice("event");
     private static final Slice FIELDS = utf8Slice("fields");
     private static final Slice INDEX = utf8Slice("index");
@@ -32,8 +29,6 @@ public final class HecRecords extends JsonSequence {
     private final JsonSplice record = new JsonSplice();
     private final JsonSplice others = new JsonSplice();
     private final JsonRows rows = new JsonRows();
-    private final Slice micros = Slices.allocate(SECONDS_DIGITS + MICROS_DIGITS);
-    private final long nowSeconds = Instant.now().getEpochSecond();
     private Slice lastIndex = Slices.EMPTY_SLICE;
     private String lastStream = "";
 
@@ -124,8 +119,6 @@ public final class HecRecords extends JsonSequence {
     private void splice(@Nullable Slice[] metadata, @Nullable Slice fields, @Nullable Slice event)
             throws BadRecordException {
         record.clear();
-        Slice time = metadata[TIME];
-        metadata[TIME] = time == null ? null : inMicros(time);
         addMetadata(metadata, TIME);
         if (fields != null) {
             record.addMembersOf(fields);
@@ -139,27 +132,6 @@ public final class HecRecords extends JsonSequence {
             addMetadata(metadata, known);
         }
         record.addAll(others);
-    }
-
-    /**
-     * Splunk's usual {@code 1767225600.123} without its point, which is read much faster. Any other time stays as it
-     * is, and so does one in the future, whose spelling may have to be kept.
-     */
-    private Slice inMicros(Slice time) {
-        int fraction = time.length() - SECONDS_DIGITS - 1;
-        if (fraction < 1 || time.getByte(0) == '0' || time.getByte(SECONDS_DIGITS) != '.') {
-            return time;
-        }
-        long seconds = JsonMessageReader.plainInteger(time.slice(0, SECONDS_DIGITS));
-        if (seconds < 0
-                || seconds > nowSeconds
-                || JsonMessageReader.plainInteger(time.slice(SECONDS_DIGITS + 1, fraction)) < 0) {
-            return time;
-        }
-        micros.fill((byte) '0');
-        micros.setBytes(0, time, 0, SECONDS_DIGITS);
-        micros.setBytes(SECONDS_DIGITS, time, SECONDS_DIGITS + 1, Math.min(fraction, MICROS_DIGITS));
-        return micros;
     }
 
     private void addMetadata(@Nullable Slice[] metadata, int known) throws BadRecordException {

@@ -7,9 +7,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Collections2;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -157,5 +160,21 @@ final class TestEventTime {
         assertThat(ingested.rows()).isEqualTo(Ingested.numbered(1, 3));
         assertThat(ingested.onlyReason()).contains("2025-06-08T11:59:59Z", "retention of 7 days");
         assertThat(ingested.batches().getFirst().columns()).containsOnlyKeys("_timestamp", "n");
+    }
+
+    @Test
+    void fractionsOfAnEpochAreExactInAnyUnit() {
+        Random random = new Random(1);
+        for (int round = 0; round < 2000; round++) {
+            BigDecimal micros =
+                    BigDecimal.valueOf(random.nextLong(1_000_000_000_000_000_000L, 2_000_000_000_000_000_000L), 3);
+            int unitDigits = 3 * random.nextInt(-1, 3);
+            BigDecimal sent = micros.movePointLeft(unitDigits).setScale(random.nextInt(1, 12), RoundingMode.DOWN);
+            assertThat(EventTime.parse(sent.toPlainString()))
+                    .as("%s", sent)
+                    .isEqualTo(sent.movePointRight(unitDigits).longValue());
+        }
+        assertThat(List.of("1767225600.", ".5", "1767225600.1234567x", "1767225600.1.2"))
+                .allMatch(text -> EventTime.parse(text) == EventTime.UNREADABLE);
     }
 }
