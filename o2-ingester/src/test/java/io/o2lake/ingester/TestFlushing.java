@@ -7,8 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import io.airlift.units.DataSize;
-import io.o2lake.catalog.CatalogConfig;
-import io.o2lake.catalog.Database;
 import io.o2lake.catalog.FileKey;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.testing.Eventually;
@@ -95,18 +93,15 @@ class TestFlushing extends IngesterFixture {
     }
 
     @Test
-    void aStartOnAFullDiskNamesTheWayOut() throws IOException {
+    void aStartOnAFullDiskPublishesIntoTheReserve() throws IOException {
         send(1);
-        files.freeBytes = 1 << 20;
-        assertThatThrownBy(this::crashAndRestart).hasMessageContainingAll("is full", "--set lake.disk-reserve=0B");
-        lake.close();
-        lake = new TestingLake(
-                folder,
-                config,
-                lakeConfig.setDiskReserve(DataSize.ofBytes(0)),
-                Database.open(new CatalogConfig(), folder.resolve("catalog.sqlite")));
-        lake.start();
+        files.freeBytes = 0;
+        assertThatThrownBy(this::crashAndRestart).hasMessageContainingAll("is full", "free some space");
+        files.freeBytes = 2 << 20;
+        lake.restart();
         assertRows(1);
+        assertUnavailable(() -> send(2), "lake.disk-reserve");
+        assertThatThrownBy(() -> lake.store().create("files/more")).hasMessageContaining("is full");
     }
 
     @Test

@@ -45,6 +45,8 @@ public record EarlierWals(Lake lake, String holder, long stepBytes, long maxByte
     }
 
     private void drain(Lease lease, Path folder, Path asideRoot) throws IOException {
+        // Nothing can be deleted until the server runs, and the WAL's own space is free once it is published.
+        lake.store().openReserve(true);
         try {
             new WalDrainer(lake, lease, stepBytes, maxBytes).drain(folder, asideRoot);
         } catch (IOException e) {
@@ -52,9 +54,9 @@ public record EarlierWals(Lake lake, String holder, long stepBytes, long maxByte
                 throw e;
             }
             throw new IOException(
-                    e.getMessage()
-                            + ". Rows of an earlier start must be published first: free some space, or start once with --set lake.disk-reserve=0B",
-                    e);
+                    e.getMessage() + ". Rows of an earlier start must be published first: free some space", e);
+        } finally {
+            lake.store().openReserve(false);
         }
     }
 

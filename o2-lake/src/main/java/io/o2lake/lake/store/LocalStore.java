@@ -21,10 +21,13 @@ import java.util.UUID;
 
 /** A store in a folder. It adds the syncing that trino-filesystem's local store leaves out. */
 public class LocalStore extends ObjectStore {
+    private static final long CATALOG_BYTES = 1 << 20;
+
     private final Path folder;
     private final Disk disk;
     // Keeps a folder from being removed as empty between its creation and that of its file.
     private final Object folders = new Object();
+    private volatile boolean reserveIsOpen;
 
     public LocalStore(Path folder, LakeConfig config) throws IOException {
         this(folder.toAbsolutePath().normalize(), new Disk(folder, config));
@@ -40,7 +43,7 @@ public class LocalStore extends ObjectStore {
     @Override
     public OutputStream create(String key) throws IOException {
         requireFolder();
-        disk.require(disk.reserve() / 2);
+        disk.require(reserveIsOpen ? Math.min(CATALOG_BYTES, disk.reserve() / 2) : disk.reserve() / 2);
         synchronized (folders) {
             return super.create(key);
         }
@@ -118,6 +121,11 @@ public class LocalStore extends ObjectStore {
         } catch (DirectoryNotEmptyException _) {
             return false;
         }
+    }
+
+    @Override
+    public void openReserve(boolean open) {
+        reserveIsOpen = open;
     }
 
     @Override

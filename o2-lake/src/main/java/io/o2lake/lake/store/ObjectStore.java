@@ -81,6 +81,9 @@ public class ObjectStore {
         return true;
     }
 
+    /** Whether {@link #create} may use up a disk's reserve, all but what the catalog needs. */
+    public void openReserve(boolean open) {}
+
     /** Nothing is opened until the first read. */
     public Reader reader(String key, long length, ReadStats stats) {
         return new Reader(key, length, stats);
