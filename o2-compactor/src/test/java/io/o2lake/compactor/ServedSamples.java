@@ -42,8 +42,7 @@ abstract class ServedSamples extends SampleLake {
                 new Authenticator(new Directory("root", catalog.accounts()), List.of("password")),
                 () -> true,
                 routes -> IngestRoutes.register(routes, lake.ingester()));
-        // Its event loops take two seconds to end.
-        closer.register(() -> Thread.startVirtualThread(server::close));
+        closer.register(server::close);
         client = WebClient.builder("h2c://127.0.0.1:" + server.port())
                 .auth(AuthToken.ofBasic("root", "password"))
                 .responseTimeoutMillis(60_000)

@@ -33,6 +33,11 @@ public final class ApiException extends RuntimeException {
         return HttpStatus.valueOf(status);
     }
 
+    /** For a protocol whose senders drop what gets any 4xx, 429 included. */
+    public HttpStatus statusWithout429() {
+        return status().equals(HttpStatus.TOO_MANY_REQUESTS) ? HttpStatus.SERVICE_UNAVAILABLE : status();
+    }
+
     @Override
     public String getMessage() {
         return requireNonNull(super.getMessage());

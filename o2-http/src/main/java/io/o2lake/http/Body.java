@@ -54,6 +54,12 @@ public final class Body {
         length = 0;
     }
 
+    /** Gives back the room that is not filled. */
+    void trim() {
+        account.release(bytes.length - length);
+        bytes = Arrays.copyOf(bytes, length);
+    }
+
     void ensureCapacity(long needed) {
         if (needed > MAX_BYTES) {
             throw tooLarge();

@@ -3,12 +3,14 @@ package io.o2lake.http;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.linecorp.armeria.common.AggregatedHttpResponse;
 import com.linecorp.armeria.common.HttpMethod;
 import com.linecorp.armeria.common.HttpResponse;
 import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.common.RequestHeaders;
 import com.linecorp.armeria.common.TlsKeyPair;
+import com.linecorp.armeria.server.RequestTimeoutException;
 import com.linecorp.armeria.server.Server;
 import com.linecorp.armeria.server.ServerBuilder;
 import com.linecorp.armeria.server.ServerErrorHandler;
@@ -23,6 +25,7 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -31,7 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The HTTP ports of a process. */
 public final class HttpServer implements AutoCloseable {
-    private static final Duration RECEIVE_TIMEOUT = Duration.ofMinutes(5);
+    // How long a client may take to send a body, and again to take a reply.
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration STOP_POLL_INTERVAL = Duration.ofMillis(5);
     // Longer than shippers keep an idle connection, so that they close it and never send into one that we closed.
     private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(6);
 
@@ -56,6 +61,16 @@ public final class HttpServer implements AutoCloseable {
             Authenticator authenticator,
             BooleanSupplier ready,
             Consumer<Routes> routes) {
+        this(addresses, tls, authenticator, ready, routes, PATIENCE);
+    }
+
+    HttpServer(
+            List<InetSocketAddress> addresses,
+            Optional<Supplier<KeyStore.PrivateKeyEntry>> tls,
+            Authenticator authenticator,
+            BooleanSupplier ready,
+            Consumer<Routes> routes,
+            Duration patience) {
         ServerBuilder builder = Server.builder()
                 .workerGroup(Math.max(1, Runtime.getRuntime().availableProcessors() / 2))
                 // One byte more than a body may have, so that the receiver is the one to refuse it.
@@ -68,7 +83,10 @@ public final class HttpServer implements AutoCloseable {
                 .childChannelOption(
                         ChannelOption.RECVBUF_ALLOCATOR,
                         new AdaptiveRecvByteBufAllocator(1024, 16 << 10, MAX_READ_BYTES))
-                .requestTimeout(RECEIVE_TIMEOUT)
+                .requestTimeout(patience)
+                .childChannelPipelineCustomizer(pipeline -> pipeline.addFirst(new UnreadReplies(patience)))
+                .decorator((service, context, request) -> service.serve(context, request)
+                        .peekHeaders(reply -> UnreadReplies.watch(context, reply, patience)))
                 .idleTimeout(IDLE_TIMEOUT)
                 // Senders that retry would never leave it quiet for longer, and 0 would not wait for answers under way.
                 .gracefulShutdownTimeout(Duration.ofMillis(1), Duration.ofSeconds(10))
@@ -110,14 +128,23 @@ public final class HttpServer implements AutoCloseable {
     /** Answers the requests under way, and stops. */
     @Override
     public void close() {
-        server.close();
+        CompletableFuture<Void> stopped = server.stop();
+        // Once the last socket is closed, Netty's threads idle for four more seconds, which nobody need wait for.
+        while (!stopped.isDone() && !(server.activePorts().isEmpty() && server.numConnections() == 0)) {
+            Uninterruptibles.sleepUninterruptibly(STOP_POLL_INTERVAL);
+        }
     }
 
     /** Gives Armeria's own refusals, such as an unknown path, our form. */
     private static final class JsonErrors implements ServerErrorHandler {
         @Override
         public @Nullable HttpResponse onServiceException(ServiceRequestContext context, Throwable cause) {
-            return null;
+            // Armeria would say 408 of a body that has not arrived, and OTLP's and Prometheus's senders drop what gets
+            // that.
+            return cause instanceof RequestTimeoutException
+                    ? Replies.message(HttpStatus.SERVICE_UNAVAILABLE, "The request took too long")
+                            .toHttpResponse()
+                    : null;
         }
 
         @Override

@@ -9,6 +9,8 @@ import com.google.common.hash.Hashing;
 import com.linecorp.armeria.common.HttpHeaderNames;
 import com.linecorp.armeria.common.HttpMethod;
 import com.linecorp.armeria.common.HttpStatus;
+import com.linecorp.armeria.common.MediaType;
+import com.linecorp.armeria.common.logging.RequestLog;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.airlift.units.DataSize;
 import io.o2lake.catalog.Authenticator;
@@ -25,7 +27,10 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.LongPredicate;
 
 /** A server on loopback. {@code /digest} answers with a hash of the decoded body, and {@code /fail} throws. */
@@ -33,15 +38,23 @@ final class TestingServer implements AutoCloseable {
     static final String AUTHORIZATION = basic("root@example.com:pä:ss");
 
     final MemoryBudget budget;
+    /** Each completes when the server has let go of a reply of {@code /large}. */
+    final BlockingQueue<CompletableFuture<RequestLog>> largeReplies = new LinkedBlockingQueue<>();
+
     volatile boolean ready = true;
     volatile RuntimeException failure;
     private final HttpServer server;
     private final HttpClient client = HttpClient.newHttpClient();
 
     TestingServer(DataSize memory) {
+        this(memory, Duration.ofMinutes(5));
+    }
+
+    TestingServer(DataSize memory, Duration patience) {
         budget = new MemoryBudget(memory);
         server = new HttpServer(
                 List.of(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)),
+                Optional.empty(),
                 new Authenticator("root@example.com", List.of("pä:ss")),
                 () -> ready,
                 routes -> {
@@ -55,7 +68,13 @@ final class TestingServer implements AutoCloseable {
                     routes.add(HttpMethod.POST, "/fail", Guard.needing(Right.SIGN_IN), _ -> {
                         throw failure;
                     });
-                });
+                    routes.addBlocking(HttpMethod.GET, "/large", Guard.needing(Right.SIGN_IN), (context, _) -> {
+                        largeReplies.add(context.log().whenComplete());
+                        return com.linecorp.armeria.common.HttpResponse.of(
+                                HttpStatus.OK, MediaType.OCTET_STREAM, new byte[32 << 20]);
+                    });
+                },
+                patience);
     }
 
     private CompletableFuture<String> digest(ServiceRequestContext context) {
@@ -67,6 +86,10 @@ final class TestingServer implements AutoCloseable {
                         .hashBytes(body.bytes(), 0, body.length())
                         .toString())
                 .whenComplete((_, _) -> account.close());
+    }
+
+    int port() {
+        return server.port();
     }
 
     static String basic(String credentials) {

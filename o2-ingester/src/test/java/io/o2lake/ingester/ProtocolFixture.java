@@ -50,8 +50,7 @@ abstract class ProtocolFixture extends IngesterFixture {
 
     @AfterEach
     void stop() {
-        // Its event loops take two seconds to end.
-        Thread.startVirtualThread(server::close);
+        server.close();
     }
 
     AggregatedHttpResponse call(RequestHeadersBuilder headers, byte[] body) {

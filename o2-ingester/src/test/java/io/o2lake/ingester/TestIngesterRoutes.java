@@ -65,8 +65,7 @@ class TestIngesterRoutes extends IngesterFixture {
     @AfterEach
     void stop() {
         client.shutdownNow();
-        // Its event loops take two seconds to end.
-        Thread.startVirtualThread(server::close);
+        server.close();
     }
 
     @Test

@@ -90,6 +90,9 @@ final class TestProtocols extends ProtocolFixture {
                     .as("%s", wire)
                     .isEqualTo(expected(wire, wire == Wire.HEC ? "503" : "429", "UNAVAILABLE"));
         }
+        AggregatedHttpResponse samples = call(HttpMethod.POST, "/api/default/prometheus/api/v1/write", "");
+        assertThat(status(samples)).isEqualTo("503");
+        assertThat(told(samples)).contains("quota");
         Status details = Status.parseFrom(Base64.getDecoder()
                 .decode(send(Wire.OTLP_GRPC, Wire.RECENT).headers().get("grpc-status-details-bin")));
         assertThat(details.getDetails(0).unpack(RetryInfo.class).getRetryDelay().getSeconds())

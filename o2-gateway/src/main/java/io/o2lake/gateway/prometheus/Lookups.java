@@ -24,13 +24,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The calls that list what there is, without evaluating anything. */
-record Lookups(Parameters parameters, SeriesSource source) {
+record Lookups(PromqlParameters parameters, SeriesSource source) {
     private static final Pattern ESCAPE = Pattern.compile("__|_(10\\p{XDigit}{4}|\\p{XDigit}{1,5})_");
 
     Reply series() {
         List<List<Matcher>> selectors = parameters.selectors();
         if (selectors.isEmpty()) {
-            throw Parameters.badData("no match[] parameter provided");
+            throw PromqlParameters.badData("no match[] parameter provided");
         }
         return list(selectors, source::series, ResultJson::writeLabels);
     }
@@ -49,7 +49,7 @@ record Lookups(Parameters parameters, SeriesSource source) {
                                         ? "_"
                                         : Character.toString(Integer.parseInt(escape.group(1), 16))));
         if (!Quoting.isValidLabelName(name)) {
-            throw Parameters.badData("invalid label name: " + Quoting.quote(name));
+            throw PromqlParameters.badData("invalid label name: " + Quoting.quote(name));
         }
         return list(selectorsOrAll(), selection -> source.labelValues(name, selection), JsonGenerator::writeString);
     }

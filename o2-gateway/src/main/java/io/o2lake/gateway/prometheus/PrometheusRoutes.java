@@ -3,6 +3,7 @@ package io.o2lake.gateway.prometheus;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.linecorp.armeria.common.HttpMethod;
 import com.linecorp.armeria.common.util.TimeoutMode;
@@ -24,7 +25,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The routes, and the limits that their queries share. */
 public final class PrometheusRoutes {
@@ -34,10 +37,11 @@ public final class PrometheusRoutes {
 
     private static final int MAX_STEPS = 11_000;
     private static final Duration SEND_TIMEOUT = Duration.ofMinutes(1);
+    private static final Duration QUEUE_CHECK_INTERVAL = Duration.ofSeconds(1);
     private static final Guard GUARD = Guard.needing(Right.READ).refusingWith((_, refusal) -> Reply.refusal(refusal));
 
     private interface Handler {
-        Reply handle(ServiceRequestContext context, Parameters parameters);
+        Reply handle(ServiceRequestContext context, PromqlParameters parameters);
     }
 
     private interface Reader {
@@ -49,6 +53,7 @@ public final class PrometheusRoutes {
     private final PromqlConfig config;
     private final Sources sources;
     private final Semaphore running;
+    private final AtomicInteger waiting = new AtomicInteger();
     private final MemoryBudget memory;
 
     private PrometheusRoutes(PromqlConfig config, Sources sources) {
@@ -85,6 +90,7 @@ public final class PrometheusRoutes {
                         "promql_running_queries",
                         "Queries to the Prometheus API that run",
                         () -> config.getMaxConcurrentQueries() - api.running.availablePermits());
+        routes.metrics().gauge("promql_waiting_queries", "Those that wait for their turn", api.waiting::get);
         routes.metrics()
                 .gauge(
                         "promql_memory_bytes",
@@ -95,7 +101,8 @@ public final class PrometheusRoutes {
     private static void add(Routes routes, HttpMethod method, String path, Handler handler) {
         routes.addBlocking(method, PREFIX + path, GUARD, (context, body) -> {
             try {
-                return handler.handle(context, new Parameters(context, body)).toResponse(context);
+                return handler.handle(context, new PromqlParameters(context, body))
+                        .toResponse(context);
             } catch (QueryException e) {
                 return Reply.failure(e);
             } catch (UncheckedIOException e) {
@@ -104,27 +111,28 @@ public final class PrometheusRoutes {
         });
     }
 
-    private Reply query(ServiceRequestContext context, Parameters parameters) {
+    private Reply query(ServiceRequestContext context, PromqlParameters parameters) {
         long time = parameters.millis("time", System.currentTimeMillis());
         return evaluate(context, parameters, time, time, 0);
     }
 
-    private Reply queryRange(ServiceRequestContext context, Parameters parameters) {
+    private Reply queryRange(ServiceRequestContext context, PromqlParameters parameters) {
         long start = parameters.millis("start");
-        long end = Parameters.checkEnd(start, parameters.millis("end"));
+        long end = PromqlParameters.checkEnd(start, parameters.millis("end"));
         long step = parameters.durationMillis("step");
         if (step <= 0) {
-            throw Parameters.invalid(
+            throw PromqlParameters.invalid(
                     "step", "zero or negative query resolution step widths are not accepted. Try a positive integer");
         }
         if ((end - start) / step > MAX_STEPS) {
-            throw Parameters.badData(
+            throw PromqlParameters.badData(
                     "exceeded maximum resolution of 11,000 points per timeseries. Try decreasing the query resolution (?step=XX)");
         }
         return evaluate(context, parameters, start, end, step);
     }
 
-    private Reply evaluate(ServiceRequestContext context, Parameters parameters, long start, long end, long step) {
+    private Reply evaluate(
+            ServiceRequestContext context, PromqlParameters parameters, long start, long end, long step) {
         int limit = parameters.limit();
         long lookback = parameters.positiveMillis("lookback_delta", Query.DEFAULT_LOOKBACK_MILLIS);
         Query query = new Query(parameters.text("query"), start, end, step, lookback);
@@ -138,16 +146,14 @@ public final class PrometheusRoutes {
     }
 
     /** Waits for its turn, and takes a snapshot. The memory of the result stays taken until it has been sent. */
-    private Reply read(ServiceRequestContext context, Parameters parameters, Reader reader) {
+    private Reply read(ServiceRequestContext context, PromqlParameters parameters, Reader reader) {
         long longest = config.getTimeout().toMillis();
         Duration timeout = Duration.ofMillis(Math.min(longest, parameters.positiveMillis("timeout", longest)));
         boolean allowPartial = parameters.flag("partial_response");
         context.setRequestTimeout(TimeoutMode.SET_FROM_NOW, timeout.plus(SEND_TIMEOUT));
         Stopwatch waited = Stopwatch.createStarted();
-        if (!Uninterruptibles.tryAcquireUninterruptibly(running, timeout)) {
-            throw new QueryException(QueryException.Kind.TIMEOUT, "query timed out in query queue");
-        }
         CompletableFuture<?> ended = context.log().whenComplete();
+        awaitTurn(() -> ended.isDone() ? Duration.ZERO : timeout.minus(waited.elapsed()));
         MemoryBudget.Account account = memory.newAccount();
         try {
             Limits limits = new Limits(
@@ -166,6 +172,21 @@ public final class PrometheusRoutes {
         } finally {
             running.release();
             var _ = ended.thenRun(account::close);
+        }
+    }
+
+    /** In steps, as a caller that has left must not keep this thread, which all blocking routes share. */
+    private void awaitTurn(Supplier<Duration> timeLeft) {
+        waiting.incrementAndGet();
+        try {
+            while (!Uninterruptibles.tryAcquireUninterruptibly(
+                    running, Comparators.min(timeLeft.get(), QUEUE_CHECK_INTERVAL))) {
+                if (!timeLeft.get().isPositive()) {
+                    throw new QueryException(QueryException.Kind.TIMEOUT, "query timed out in query queue");
+                }
+            }
+        } finally {
+            waiting.decrementAndGet();
         }
     }
 

@@ -132,7 +132,7 @@ record Reply(Data data, long size, List<String> warnings, List<String> infos) {
     static HttpResponse failure(QueryException failure) {
         String message = String.valueOf(failure.getMessage());
         return switch (failure.kind()) {
-            case INVALID -> refusal(Parameters.invalid("query", message));
+            case INVALID -> refusal(PromqlParameters.invalid("query", message));
             case EXECUTION, TOO_MANY_SAMPLES -> error(HttpStatus.UNPROCESSABLE_ENTITY, "execution", message);
             case TIMEOUT -> error(HttpStatus.SERVICE_UNAVAILABLE, "timeout", message);
             case CANCELLED -> error(HttpStatus.CLIENT_CLOSED_REQUEST, "canceled", message);

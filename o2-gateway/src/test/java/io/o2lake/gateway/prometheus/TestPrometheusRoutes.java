@@ -268,16 +268,25 @@ final class TestPrometheusRoutes {
 
     @Test
     void testOthersWaitUntilTheCallerOfAQueryHangsUp() throws Exception {
-        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
-            socket.getOutputStream()
-                    .write("GET %squery?%s HTTP/1.1\r\nHost: x\r\nAuthorization: %s\r\n\r\n"
-                            .formatted(API, form("query=" + ENDLESS), SIGNED)
-                            .getBytes(UTF_8));
+        try (Socket _ = startEndlessQuery()) {
             awaitGauge("running_queries 1.0");
+            try (Socket _ = startEndlessQuery()) {
+                awaitGauge("waiting_queries 1.0");
+            }
+            awaitGauge("waiting_queries 0.0");
             assertError(get("query", "query=1", "timeout=10ms"), 503, "timeout", "query timed out in query queue");
         }
         assertThat(get("query", "query=1", "timeout=10s").statusCode()).isEqualTo(200);
         awaitGauge("memory_bytes 0.0");
+    }
+
+    private static Socket startEndlessQuery() throws IOException {
+        Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port());
+        socket.getOutputStream()
+                .write("GET %squery?%s HTTP/1.1\r\nHost: x\r\nAuthorization: %s\r\n\r\n"
+                        .formatted(API, form("query=" + ENDLESS), SIGNED)
+                        .getBytes(UTF_8));
+        return socket;
     }
 
     private static void awaitGauge(String line) throws Exception {

@@ -112,10 +112,7 @@ final class Hec implements Exchange {
     }
 
     private static HttpResponse refuse(ServiceRequestContext context, ApiException refusal) {
-        // Splunk's senders know 503 for "later". Some drop what gets any 4xx, 429 included.
-        HttpStatus status = refusal.status().equals(HttpStatus.TOO_MANY_REQUESTS)
-                ? HttpStatus.SERVICE_UNAVAILABLE
-                : refusal.status();
+        HttpStatus status = refusal.statusWithout429();
         return Replies.json(status, body(context, status, codeOf(status)).put("message", refusal.getMessage()));
     }
 

@@ -18,6 +18,7 @@ import io.o2lake.format.record.RemoteWriteSamples;
 import io.o2lake.http.ApiException;
 import io.o2lake.http.Body;
 import io.o2lake.http.Guard;
+import io.o2lake.http.Replies;
 import java.util.List;
 import java.util.Optional;
 
@@ -50,7 +51,10 @@ final class RemoteWrite implements Exchange {
                 HttpMethod.POST,
                 "/api/{org}/prometheus/api/v1/write",
                 "remote-write",
-                Guard.needing(Right.INGEST),
+                // Prometheus retries a 429 only with retry_on_http_429, which is off by default.
+                Guard.needing(Right.INGEST)
+                        .refusingWith((_, refusal) -> Replies.message(refusal.statusWithout429(), refusal.getMessage())
+                                .toHttpResponse()),
                 (context, _) -> new RemoteWrite(context));
     }
 

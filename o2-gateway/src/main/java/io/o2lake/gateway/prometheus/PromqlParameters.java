@@ -26,7 +26,7 @@ import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** A request's parameters: those of a posted form first, then those of its URL. A bad one is a 400 that names it. */
-final class Parameters {
+final class PromqlParameters {
     /** Leaves room to add any duration. Clients send times this far out to mean "always". */
     private static final long MAX_MILLIS = 1_000_000_000_000_000_000L;
 
@@ -34,7 +34,7 @@ final class Parameters {
 
     private final QueryParams values;
 
-    Parameters(ServiceRequestContext context, byte[] body) {
+    PromqlParameters(ServiceRequestContext context, byte[] body) {
         // A semicolon is part of a value.
         values = QueryParams.fromQueryString(
                 new String(body, UTF_8) + "&" + requireNonNullElse(context.query(), ""), MAX_PARAMETERS, false);
