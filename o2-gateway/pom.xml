@@ -9,7 +9,7 @@
     </parent>
 
     <artifactId>o2-gateway</artifactId>
-    <description>The management APIs</description>
+    <description>The APIs for search and management, and the web page</description>
 
     <dependencies>
         <dependency>
@@ -46,6 +46,18 @@
         <dependency>
             <groupId>io.trino</groupId>
             <artifactId>trino-parser</artifactId>
+        </dependency>
+        <dependency>
+            <groupId>org.mvnpm</groupId>
+            <artifactId>htm</artifactId>
+            <version>3.1.1</version>
+            <scope>runtime</scope>
+        </dependency>
+        <dependency>
+            <groupId>org.webjars.npm</groupId>
+            <artifactId>uplot</artifactId>
+            <version>1.6.30</version>
+            <scope>runtime</scope>
         </dependency>
         <dependency>
             <groupId>io.o2lake</groupId>

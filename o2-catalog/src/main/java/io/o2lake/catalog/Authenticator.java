@@ -24,7 +24,7 @@ public final class Authenticator {
     private final List<String> rootSecretHashes;
     private final PasswordChecks passwords = new PasswordChecks(Ticker.systemTicker());
 
-    /** The root user's secrets are given at each start, and never stored. */
+    /** The root user's secrets, of which their password is the first, are given at each start and never stored. */
     public Authenticator(Directory directory, List<String> rootSecrets) {
         this.directory = directory;
         this.rootSecretHashes = rootSecrets.stream().map(Tokens::hash).toList();
@@ -37,6 +37,13 @@ public final class Authenticator {
 
     public Directory directory() {
         return directory;
+    }
+
+    /** It changes with the account's password or token, and is empty once the account is gone. */
+    public Optional<String> secretHash(Roster roster, String name) {
+        return roster.isRoot(name)
+                ? rootSecretHashes.stream().findFirst()
+                : roster.account(name).map(Member::secretHash);
     }
 
     /**

@@ -33,7 +33,11 @@ public final class ClusterTokens {
 
     /** The token is good for that subject alone. */
     public String issue(String subject) {
-        return sign(subject, clock.instant().plus(LIFETIME).getEpochSecond());
+        return issue(subject, LIFETIME);
+    }
+
+    public String issue(String subject, Duration lifetime) {
+        return sign(subject, clock.instant().plus(lifetime).getEpochSecond());
     }
 
     public boolean isValid(String token, String subject) {

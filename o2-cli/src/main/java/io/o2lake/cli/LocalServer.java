@@ -1,14 +1,19 @@
 package io.o2lake.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.o2lake.catalog.PinnedCertificates;
 import io.o2lake.host.PrivateFiles;
 import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -75,6 +80,14 @@ public record LocalServer(
                 .proxy(HttpClient.Builder.NO_PROXY)
                 .sslContext(PinnedCertificates.trusting(httpFingerprint::equals))
                 .build();
+    }
+
+    /** As the root user. */
+    public HttpRequest.Builder request(String path) {
+        return HttpRequest.newBuilder(URI.create(httpUrl + path))
+                .header(
+                        "Authorization",
+                        "Basic " + Base64.getEncoder().encodeToString((user + ":" + secret).getBytes(UTF_8)));
     }
 
     public LocalServer withHttpFingerprint(String renewed) {

@@ -21,6 +21,7 @@ import io.o2lake.cli.client.ConnectCommand;
 import io.o2lake.cli.client.LoadCommand;
 import io.o2lake.cli.client.ReadyCommand;
 import io.o2lake.cli.client.SqlCommand;
+import io.o2lake.cli.demo.DemoCommand;
 import io.o2lake.cli.server.StartCommand;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -50,6 +51,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             StartCommand.class,
             LoadCommand.class,
+            DemoCommand.class,
             SqlCommand.class,
             ConnectCommand.class,
             ReadyCommand.class,

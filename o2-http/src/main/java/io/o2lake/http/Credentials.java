@@ -10,10 +10,12 @@ import java.util.Base64;
 import java.util.Optional;
 
 /**
- * Where a request may carry its credentials. Except in {@link #BASIC}, the value is a token, or {@code user:secret} in
- * base64.
+ * Where a request may carry its credentials. Except in {@link #BASIC} and {@link #SESSION}, the value is a token, or
+ * {@code user:secret} in base64.
  */
 public enum Credentials {
+    /** The web page's cookie and key, which {@link Sessions} reads. */
+    SESSION,
     BASIC,
     BEARER,
     /** {@code Authorization: Splunk …} */
@@ -36,6 +38,7 @@ public enum Credentials {
     Optional<Offer> read(ServiceRequestContext context) {
         RequestHeaders headers = context.request().headers();
         String value = switch (this) {
+            case SESSION -> "";
             case BASIC -> authorization(headers, "Basic ");
             case BEARER -> authorization(headers, "Bearer ");
             case SPLUNK -> authorization(headers, "Splunk ");

@@ -16,12 +16,16 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether a request passes a {@link Guard}. */
 final class Gate {
+    static final String ONLY_INGEST = "An ingest token or a passcode can only send records";
+
     private final Authenticator authenticator;
     private final Quotas quotas;
     private Function<ServiceRequestContext, InetSocketAddress> clients = ServiceRequestContext::remoteAddress;
+    private @Nullable Sessions sessions;
 
     Gate(Authenticator authenticator) {
         this.authenticator = authenticator;
@@ -32,6 +36,11 @@ final class Gate {
     /** Before the server starts. */
     void believe(ClientAddresses addresses) {
         clients = addresses::of;
+    }
+
+    /** Before the server starts. */
+    void accept(Sessions sessions) {
+        this.sessions = sessions;
     }
 
     CompletableFuture<Caller> admit(ServiceRequestContext context, Guard guard) {
@@ -54,6 +63,9 @@ final class Gate {
 
     private CompletableFuture<Optional<Principal>> authenticate(ServiceRequestContext context, Guard guard) {
         for (Credentials place : guard.credentials()) {
+            if (place == Credentials.SESSION && sessions != null && Sessions.isFromPage(context)) {
+                return sessions.check(context).thenApply(Optional::of);
+            }
             Optional<Credentials.Offer> offer = place.read(context);
             if (offer.isPresent()) {
                 return authenticator.authenticate(
@@ -96,7 +108,7 @@ final class Gate {
             return "Only the root user may do this";
         }
         return principal.scope() == Principal.Scope.INGEST && right != Right.INGEST
-                ? "An ingest token or a passcode can only send records"
+                ? ONLY_INGEST
                 : "%s may not %s the organization %s".formatted(principal.name(), right.verb(), org);
     }
 

@@ -51,9 +51,13 @@ public record Guard(Right right, List<Credentials> credentials, List<Organizatio
     static final Refusal JSON = (_, refusal) ->
             Replies.message(refusal.status(), refusal.getMessage()).toHttpResponse();
 
-    /** Takes Basic and Bearer credentials and the path's organization, and refuses with {@code {"code","message"}}. */
+    /** Takes a session, Basic or Bearer credentials and the path's organization, and refuses with {@code {"code","message"}}. */
     public static Guard needing(Right right) {
-        return new Guard(right, List.of(Credentials.BASIC, Credentials.BEARER), List.of(Organization.PATH), JSON);
+        return new Guard(
+                right,
+                List.of(Credentials.SESSION, Credentials.BASIC, Credentials.BEARER),
+                List.of(Organization.PATH),
+                JSON);
     }
 
     /** This place is looked at before the others. */

@@ -88,6 +88,10 @@ public final class Routes {
         gate.believe(addresses);
     }
 
+    void accept(Sessions sessions) {
+        gate.accept(sessions);
+    }
+
     /** A GET that needs a token for its path. No user's password will do. */
     public void addForNodes(String pathPattern, ClusterTokens tokens, BlockingHandler handler) {
         Handler blocking = blocking(handler);
@@ -193,7 +197,12 @@ public final class Routes {
                     if (refusal.retryAfterSeconds() > 0) {
                         changed.setLong(HttpHeaderNames.RETRY_AFTER, refusal.retryAfterSeconds());
                     } else if (refusal.status().equals(HttpStatus.UNAUTHORIZED)) {
-                        changed.set(HttpHeaderNames.WWW_AUTHENTICATE, "Basic realm=\"o2\", charset=\"UTF-8\"");
+                        // To Basic, a browser would answer with a password dialog of its own.
+                        changed.set(
+                                HttpHeaderNames.WWW_AUTHENTICATE,
+                                Sessions.isFromPage(context)
+                                        ? "Session realm=\"o2\""
+                                        : "Basic realm=\"o2\", charset=\"UTF-8\"");
                     }
                 }));
     }

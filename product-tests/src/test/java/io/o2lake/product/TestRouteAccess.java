@@ -46,7 +46,8 @@ final class TestRouteAccess {
     private static final Map<String, Access> RULES = Map.ofEntries(
             Map.entry(
                     "\\w+ /(healthz|livez)|GET /metrics|\\w+ (/api/:org)?/services/collector/health.*", Access.ANYONE),
-            Map.entry("GET /api/organizations", Access.SIGNED_IN),
+            Map.entry("GET /(page/:folder/:file)?|DELETE /auth/session", Access.ANYONE),
+            Map.entry("GET /api/organizations|POST /auth/session", Access.SIGNED_IN),
             Map.entry("(GET|PUT) /api/:org/passcode", Access.MEMBERS),
             Map.entry(
                     "\\w+ /api/:org(/|/_(license|xpack|(cluster|cat)/health|(ilm/policy|(index_)?template|data_stream|ingest/pipeline)/:name))?",

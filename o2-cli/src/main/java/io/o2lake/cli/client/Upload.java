@@ -1,7 +1,6 @@
 package io.o2lake.cli.client;
 
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,12 +13,10 @@ import io.o2lake.cli.Printable;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.net.ConnectException;
-import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -53,13 +50,7 @@ final class Upload {
         this.client = server.newHttpClient();
         this.stream = stream;
         this.messages = messages;
-        this.request = HttpRequest.newBuilder(
-                        URI.create("%s/api/%s/%s/_multi".formatted(server.httpUrl(), stream.org(), stream.name())))
-                .header(
-                        "Authorization",
-                        "Basic "
-                                + Base64.getEncoder()
-                                        .encodeToString((server.user() + ":" + server.secret()).getBytes(UTF_8)));
+        this.request = server.request("/api/%s/%s/_multi".formatted(stream.org(), stream.name()));
     }
 
     /** Throws if the piece before this one failed. */

@@ -15,6 +15,7 @@ import io.o2lake.gateway.IngestRouter;
 import io.o2lake.gateway.access.AccountRoutes;
 import io.o2lake.gateway.access.OrganizationRoutes;
 import io.o2lake.gateway.jaeger.JaegerRoutes;
+import io.o2lake.gateway.page.PageRoutes;
 import io.o2lake.gateway.prometheus.PrometheusRoutes;
 import io.o2lake.gateway.prometheus.Sources;
 import io.o2lake.gateway.search.SearchRoutes;
@@ -25,6 +26,7 @@ import io.o2lake.host.OtherCatalogs;
 import io.o2lake.host.ServedCertificate;
 import io.o2lake.host.TrinoHost;
 import io.o2lake.http.HttpServer;
+import io.o2lake.http.Sessions;
 import io.o2lake.ingester.Ingester;
 import io.o2lake.ingester.protocol.IngestRoutes;
 import io.o2lake.ingester.protocol.NodeRoutes;
@@ -116,6 +118,8 @@ final class Node {
                 listeners.http(role), httpKey.map(key -> key::current), authenticator, () -> ready, routes -> {
                     // Of two routes that match, the earlier wins, and an ingester serves /api/{org}.
                     OrganizationRoutes.register(routes, lake.catalog(), directory);
+                    new Sessions(authenticator, tokens).register(routes);
+                    PageRoutes.register(routes);
                     ingester.ifPresent(own -> {
                         IngestRoutes.register(routes, own);
                         NodeRoutes.register(routes, own, tokens);

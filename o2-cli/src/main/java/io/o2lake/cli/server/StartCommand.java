@@ -95,10 +95,10 @@ public final class StartCommand implements Callable<Integer> {
     private String banner(LocalServer server, RootUser root) throws IOException {
         StringBuilder text =
                 new StringBuilder(role == Role.ALL ? "o2 is ready.\n" : "o2 is ready as %s.\n".formatted(role));
-        text.append(
-                role.takesRecords()
-                        ? "  Ingest   %s/api/default/{stream}/_json\n".formatted(server.httpUrl())
-                        : "  HTTP     %s\n".formatted(server.httpUrl()));
+        text.append("  Page     %s/\n".formatted(server.httpUrl()));
+        if (role.takesRecords()) {
+            text.append("  Ingest   %s/api/default/{stream}/_json\n".formatted(server.httpUrl()));
+        }
         if (!server.jdbcUrl().isEmpty()) {
             text.append("  JDBC     %s\n"
                     .formatted(ClientSettings.of(server, Optional.empty(), root.email(), "default")
