@@ -5,7 +5,6 @@ import io.o2lake.bench.store.Loader;
 import io.o2lake.bench.store.O2Server;
 import io.o2lake.bench.store.O2Store;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +21,6 @@ final class OwnServerOptions {
 
     O2Store start(Dataset dataset) throws IOException, SQLException, InterruptedException {
         return new O2Store(
-                new O2Server.Launch(Path.of(System.getProperty("o2.home")), settings, false),
-                new Loader(dataset, Bench.BODY_BYTES, Bench.CONNECTIONS));
+                new O2Server.Launch(settings, false), new Loader(dataset, Bench.BODY_BYTES, Bench.CONNECTIONS));
     }
 }

@@ -1,7 +1,5 @@
 package io.o2lake.bench;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import io.o2lake.bench.store.DuckDbStore;
 import io.o2lake.bench.store.Loader;
 import io.o2lake.bench.store.MeteredProcess;
@@ -19,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Which stores run, and where they are. */
@@ -36,17 +35,8 @@ final class StoreOptions {
     @Option(names = "--keep-data", description = "Keep o2's data folder and output")
     boolean keepData;
 
-    @Option(names = "--victorialogs-url", paramLabel = "URL", description = "An empty VictoriaLogs on loopback")
-    @Nullable
-    URI victoriaLogsUrl;
-
-    @Option(names = "--victorialogs-pid", paramLabel = "PID", description = "Its process id")
-    @Nullable
-    Long victoriaLogsPid;
-
-    @Option(names = "--victorialogs-data", paramLabel = "DIR", description = "Its data folder")
-    @Nullable
-    Path victoriaLogsData;
+    @Mixin
+    VictoriaLogsOptions victoriaLogs = new VictoriaLogsOptions();
 
     @Option(names = "--opensearch-url", paramLabel = "URL", description = "An empty OpenSearch on loopback")
     @Nullable
@@ -74,20 +64,16 @@ final class StoreOptions {
     private boolean runsByDefault(StoreName name) {
         return switch (name) {
             case O2, DUCKDB -> true;
-            case VICTORIALOGS -> victoriaLogsUrl != null;
+            case VICTORIALOGS -> victoriaLogs.isGiven();
             case OPENSEARCH -> openSearchUrl != null;
         };
     }
 
     private Callable<Store> opener(StoreName name, Loader loader) {
         return switch (name) {
-            case O2 -> {
-                String checkout = System.getProperty("o2.home");
-                checkArgument(checkout != null, "o2.home is not set; run this with ./o2 bench");
-                yield () -> new O2Store(new O2Server.Launch(Path.of(checkout), settings, keepData), loader);
-            }
+            case O2 -> () -> new O2Store(new O2Server.Launch(settings, keepData), loader);
             case VICTORIALOGS -> {
-                Peer peer = peer(name, victoriaLogsUrl, victoriaLogsPid, victoriaLogsData);
+                Peer peer = victoriaLogs.peer();
                 yield () -> new VictoriaLogsStore(peer, loader);
             }
             case OPENSEARCH -> {
@@ -98,7 +84,7 @@ final class StoreOptions {
         };
     }
 
-    private static Peer peer(StoreName name, @Nullable URI url, @Nullable Long pid, @Nullable Path dataFolder) {
+    static Peer peer(StoreName name, @Nullable URI url, @Nullable Long pid, @Nullable Path dataFolder) {
         if (url == null || pid == null || dataFolder == null) {
             throw new IllegalArgumentException("%1$s needs --%1$s-url, --%1$s-pid and --%1$s-data".formatted(name));
         }

@@ -95,7 +95,7 @@ public final class MetricsCommand implements Callable<Integer> {
         Fleet fleet =
                 new Fleet(hosts, Duration.ofSeconds(intervalSeconds), end.minus(Duration.ofMinutes(minutes)), end);
         O2Server.Launch launch = new O2Server.Launch(
-                Path.of(System.getProperty("o2.home")),
+
                 // Those queries of SQL would count as the cost of ingest.
                 Stream.concat(Stream.of("sql.warm-up-rounds=0"), settings.stream())
                         .toList(),

@@ -9,7 +9,6 @@ import io.o2lake.bench.data.NdjsonBodies;
 import io.o2lake.bench.store.O2Server;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -50,9 +49,7 @@ public final class PlanningCommand implements Callable<Integer> {
         checkArgument(runs > 0 && warmUps >= 0, "--runs must be positive, and --warm-ups cannot be negative");
         Instant now = Instant.now().truncatedTo(ChronoUnit.HOURS);
         O2Server.Launch launch = new O2Server.Launch(
-                Path.of(System.getProperty("o2.home")),
-                settings.entrySet().stream().map(Object::toString).toList(),
-                false);
+                settings.entrySet().stream().map(Object::toString).toList(), false);
         ByteArrayOutputStream records = new ByteArrayOutputStream();
         NdjsonBodies.writeAll(new Dataset(1, 1_000, now, null), records);
         try (O2Server server = O2Server.start(launch);

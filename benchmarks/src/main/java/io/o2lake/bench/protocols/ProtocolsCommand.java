@@ -3,16 +3,12 @@ package io.o2lake.bench.protocols;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Lists;
+import io.o2lake.bench.VictoriaLogsOptions;
 import io.o2lake.bench.data.Dataset;
-import io.o2lake.bench.store.MeteredProcess;
 import io.o2lake.bench.store.O2Server;
 import io.o2lake.bench.store.Peer;
 import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -25,11 +21,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import okhttp3.Credentials;
 import okhttp3.Headers;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -75,16 +70,8 @@ public final class ProtocolsCommand implements Callable<Integer> {
             description = "Any of ${COMPLETION-CANDIDATES} (all)")
     Set<Protocol> protocols = EnumSet.noneOf(Protocol.class);
 
-    @Option(names = "--victorialogs-url", paramLabel = "URL", description = "An empty VictoriaLogs on loopback")
-    @Nullable
-    URI victoriaLogsUrl;
-
-    @Option(names = "--victorialogs-pid", paramLabel = "PID", description = "Its process id")
-    long victoriaLogsPid;
-
-    @Option(names = "--victorialogs-data", paramLabel = "DIR", description = "Its data folder")
-    @Nullable
-    Path victoriaLogsData;
+    @Mixin
+    VictoriaLogsOptions victoriaLogs = new VictoriaLogsOptions();
 
     private record Load(String title, List<List<Sample>> batches, int connections) {
         long records() {
@@ -97,7 +84,7 @@ public final class ProtocolsCommand implements Callable<Integer> {
         checkArgument(
                 rounds > 0 && smallRecords > 0 && smallRecords <= records,
                 "--rounds must be positive, and --small-records from 1 to --records");
-        Optional<Target> peer = victoriaLogs();
+        Optional<Target> peer = peer();
         List<Sample> samples = Sample.all(new Dataset(1, records, Instant.now().truncatedTo(ChronoUnit.HOURS), null));
         int perLargeBody = (int) (LARGE_BODY_BYTES
                 / samples.stream()
@@ -113,9 +100,8 @@ public final class ProtocolsCommand implements Callable<Integer> {
                         "10 records in each body, on 64 connections",
                         Lists.partition(samples.subList(0, smallRecords), SMALL_BODY_RECORDS),
                         64));
-        try (O2Server server =
-                O2Server.start(new O2Server.Launch(Path.of(System.getProperty("o2.home")), SETTINGS, false))) {
-            Target o2 = o2(server);
+        try (O2Server server = O2Server.start(new O2Server.Launch(SETTINGS, false))) {
+            Target o2 = new Target(Target.Api.O2, server.url(), Headers.of(server.headers()), server.process());
             for (Load load : loads) {
                 Map<Protocol, List<byte[]>> bodies = encode(load);
                 measure("o2, warming up", o2, load, bodies, warmUps);
@@ -132,30 +118,12 @@ public final class ProtocolsCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private Optional<Target> victoriaLogs() {
-        if (victoriaLogsUrl == null) {
+    private Optional<Target> peer() {
+        if (!victoriaLogs.isGiven()) {
             return Optional.empty();
         }
-        checkArgument(
-                victoriaLogsPid > 0 && victoriaLogsData != null,
-                "--victorialogs-url needs --victorialogs-pid and --victorialogs-data");
-        Peer peer = new Peer(victoriaLogsUrl, new MeteredProcess(victoriaLogsPid), requireNonNull(victoriaLogsData));
+        Peer peer = victoriaLogs.peer();
         return Optional.of(new Target(Target.Api.VICTORIA_LOGS, peer.url(), Headers.of(), peer.process()));
-    }
-
-    /** Found as the {@code o2} commands find a local server. */
-    private static Target o2(O2Server server) throws IOException {
-        JsonNode local = new ObjectMapper()
-                .readTree(server.dataFolder().resolve("run/server.json").toFile());
-        return new Target(
-                Target.Api.O2,
-                URI.create(local.path("httpUrl").asText()),
-                Headers.of(
-                        "Authorization",
-                        Credentials.basic(
-                                local.path("user").asText(),
-                                local.path("secret").asText())),
-                new MeteredProcess(local.path("pid").asLong()));
     }
 
     private Map<Protocol, List<byte[]>> encode(Load load) throws IOException {

@@ -1,5 +1,6 @@
 package io.o2lake.bench.store;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -15,17 +16,17 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
+import okhttp3.Credentials;
 
 /** The product, started through its launcher on free loopback ports and an empty temporary folder. */
 public final class O2Server implements AutoCloseable {
     /** @param settings each as {@code key=value} */
-    public record Launch(Path checkout, List<String> settings, boolean keepData) {}
+    public record Launch(List<String> settings, boolean keepData) {}
 
     private static final String USER = "bench@example.com";
     /** Long, because the launcher may have to build first. */
@@ -41,16 +42,19 @@ public final class O2Server implements AutoCloseable {
     private final Path folder;
     private final Path dataFolder;
     private final int sqlPort;
+    private final URI url;
     private final Http http;
     private final ProcessBuilder launcher;
     private volatile Process process;
 
     private O2Server(Launch launch, Optional<Path> data) throws IOException {
+        String checkout = System.getProperty("o2.home");
+        checkArgument(checkout != null, "o2.home is not set; run this with ./o2 bench");
         keepData = launch.keepData();
         folder = Files.createTempDirectory("o2-bench-");
         dataFolder = data.orElse(folder.resolve("data"));
-        List<String> command = new ArrayList<>(
-                List.of(launch.checkout().toAbsolutePath().resolve("o2").toString(), "start"));
+        List<String> command =
+                new ArrayList<>(List.of(Path.of(checkout, "o2").toAbsolutePath().toString(), "start"));
         command.addAll(List.of("--data-dir", dataFolder().toString()));
         int httpPort;
         // Held together, so that the three differ.
@@ -76,8 +80,8 @@ public final class O2Server implements AutoCloseable {
             Folders.delete(folder);
             throw e;
         }
-        String credentials = Base64.getEncoder().encodeToString((USER + ":" + password).getBytes(UTF_8));
-        http = new Http(URI.create("http://127.0.0.1:" + httpPort), Map.of("Authorization", "Basic " + credentials));
+        url = URI.create("http://127.0.0.1:" + httpPort);
+        http = new Http(url, headers());
     }
 
     public static O2Server start(Launch launch) throws IOException, InterruptedException {
@@ -105,12 +109,21 @@ public final class O2Server implements AutoCloseable {
         awaitReady();
     }
 
+    public URI url() {
+        return url;
+    }
+
+    /** Those that sign in as root. */
+    public Map<String, String> headers() {
+        return Map.of("Authorization", Credentials.basic(USER, password));
+    }
+
     Http http() {
         return http;
     }
 
     /** The launcher replaces itself with the JVM, so the child is the server. */
-    MeteredProcess process() {
+    public MeteredProcess process() {
         return new MeteredProcess(process.pid());
     }
 

@@ -75,10 +75,6 @@ public final class OtlpStore implements AutoCloseable {
         return rows;
     }
 
-    public String get(String path) throws IOException, InterruptedException {
-        return server.http().call("GET", path);
-    }
-
     public long metric(String name) throws IOException, InterruptedException {
         return (long) server.http().sumOfMetric(name);
     }

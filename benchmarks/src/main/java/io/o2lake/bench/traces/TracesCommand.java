@@ -102,7 +102,7 @@ public final class TracesCommand implements Callable<Integer> {
             steps = EnumSet.range(Step.LOAD, bucket ? Step.COLD : Step.COST);
         }
         settings.add("sql.warm-up-rounds=0");
-        O2Server.Launch launch = new O2Server.Launch(Path.of(System.getProperty("o2.home")), settings, false);
+        O2Server.Launch launch = new O2Server.Launch(settings, false);
         try (OtlpStore store = new OtlpStore(launch, Optional.ofNullable(folder))) {
             Instant start = steps.contains(Step.LOAD)
                     ? Instant.now().truncatedTo(ChronoUnit.DAYS).minus(LENGTH)
