@@ -73,22 +73,26 @@ final class LakeQueries implements AutoCloseable {
         DataSize none = DataSize.ofBytes(0);
         Caches onlyIndexes = Caches.create(
                 new CacheConfig().setPageSize(none).setResultSize(none).setFreshSize(none), Optional.empty());
-        ConnectorFactory uncached = Iterables.getOnlyElement(
-                new OpenObservePlugin(lake.lake().withCaches(onlyIndexes), lake).getConnectorFactories());
+        addCatalog("uncached", onlyIndexes);
+    }
+
+    /** One more catalog that shows the same lake. */
+    void addCatalog(String name, Caches caches) {
+        ConnectorFactory factory = Iterables.getOnlyElement(
+                new OpenObservePlugin(lake.lake().withCaches(caches), lake).getConnectorFactories());
         runner.installPlugin(new Plugin() {
             @Override
             public Iterable<ConnectorFactory> getConnectorFactories() {
-                return List.of(new Renamed(uncached));
+                return List.of(new Renamed(name, factory));
             }
         });
-        runner.createCatalog("uncached", "uncached");
+        runner.createCatalog(name, name);
     }
 
-    /** The catalog {@code uncached} shows the same lake, and keeps only footers and sidecars. */
-    private record Renamed(ConnectorFactory factory) implements ConnectorFactory {
+    private record Renamed(String name, ConnectorFactory factory) implements ConnectorFactory {
         @Override
         public String getName() {
-            return "uncached";
+            return name;
         }
 
         @Override

@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import io.airlift.units.DataSize;
 import io.o2lake.catalog.FileKey;
 import io.o2lake.ingester.TestingLake;
+import io.o2lake.lake.cache.CacheConfig;
+import io.o2lake.lake.cache.Caches;
 import io.trino.Session;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,12 +18,14 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @ExtendWith(LakeQueries.Shared.class)
@@ -93,6 +98,26 @@ final class TestFailures {
                 .failure()
                 .hasErrorCode(LakeErrorCode.O2_UNREADABLE_FILE)
                 .hasMessageContaining(key);
+    }
+
+    /** A scan that streams, and one that aggregates. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"streamed | max(reverse(message))", "walked | count(*), max(message)"})
+    void testADamagedCachedCopyFailsOneQueryAndIsDropped(String name, String select, @TempDir Path cache)
+            throws IOException {
+        DataSize none = DataSize.ofBytes(0);
+        queries.addCatalog(
+                name, Caches.create(new CacheConfig().setPageSize(none).setResultSize(none), Optional.of(cache)));
+        publish(name);
+        String sql = "SELECT %s FROM %s.default.%2$s WHERE message > 'b'".formatted(select, name);
+        List<List<Object>> expected = queries.rows(sql);
+        for (Path copy : MoreFiles.listFiles(cache)) {
+            Damage.OVERWRITTEN.inflict(copy);
+        }
+        queries.assertQuery(sql).failure().hasErrorCode(LakeErrorCode.O2_UNREADABLE_FILE);
+        assertThat(queries.rows(sql)).isEqualTo(expected);
     }
 
     @ParameterizedTest
