@@ -21,7 +21,6 @@ import io.o2lake.catalog.Authenticator;
 import io.o2lake.catalog.CatalogException;
 import io.o2lake.catalog.ClusterTokens;
 import io.o2lake.catalog.LimitExceededException;
-import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.access.Right;
 import java.io.IOException;
 import java.util.Arrays;
@@ -115,11 +114,6 @@ public final class Routes {
      */
     public CompletableFuture<Caller> admit(ServiceRequestContext context, Guard guard) {
         return gate.admit(context, guard);
-    }
-
-    /** The stream that a path's {@code stream} parameter names, in the caller's organization. */
-    public static StreamName streamName(ServiceRequestContext context) {
-        return Caller.of(context).stream(requireNonNull(context.pathParam("stream")));
     }
 
     /** Asks the server, so that it also shows what was not added through this class. */

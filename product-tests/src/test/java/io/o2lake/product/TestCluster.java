@@ -1,22 +1,11 @@
 package io.o2lake.product;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.o2lake.testing.Concurrently;
 import io.o2lake.testing.TestingPostgres;
 import io.o2lake.testing.TestingS3;
-import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
@@ -91,25 +80,7 @@ final class TestCluster {
     @Test
     @Order(0)
     void testRenewedCertificatesAreServedAndTrusted() throws Exception {
-        ServerProcess secure = cluster.ingesters.getLast();
-        Path sql = coordinator.dataFolder().resolve("tls");
-        Path http = secure.dataFolder().resolve("tls");
-        String certificate = Files.readString(sql.resolve("certificate.pem"));
-        String key = Files.readString(sql.resolve("key.pem"));
-        coordinator.renewCertificate(
-                Files.readString(http.resolve("certificate.pem")), Files.readString(http.resolve("key.pem")));
-        secure.renewCertificate(certificate, key);
-        Await.until(
-                "both ports serve them",
-                () -> catchThrowable(() -> {
-                            secure.metrics();
-                            coordinator.query("SELECT 1");
-                        })
-                        == null);
-        secure.run("ready").succeeded();
-        secure.ingest("renewed", "{\"n\":1}");
-        assertThat(coordinator.column("SELECT n FROM renewed")).containsExactly(1L);
-        secure.flush();
+        new ClusterAccess(cluster).swapCertificates();
     }
 
     @Test
@@ -177,14 +148,7 @@ final class TestCluster {
     @Test
     @Order(3)
     void testFreshRowsNeedANodesToken() throws Exception {
-        String path = "/node/fresh/some-wal/1/0/0";
-        assertThat(ingester.send(ingester.anonymousRequest(path)).statusCode()).isEqualTo(403);
-        assertThat(ingester.send(ingester.anonymousRequest(path).header("Authorization", "Bearer 1.wrong"))
-                        .statusCode())
-                .isEqualTo(403);
-        assertThat(ingester.send(ingester.request(path)).statusCode())
-                .as("with root's password")
-                .isEqualTo(403);
+        new ClusterAccess(cluster).askForFreshRowsWithoutAToken();
     }
 
     @Test
@@ -202,81 +166,19 @@ final class TestCluster {
     @Test
     @Order(4)
     void testNoTrinoPortTakesABareUserName() throws Exception {
-        List<Object> internal = coordinator.column("SELECT http_uri FROM system.runtime.nodes");
-        assertThat(internal)
-                .hasSize(2)
-                .contains("http://127.0.0.1:" + cluster.worker.ports().sql());
-        for (Object uri : internal) {
-            BareUserName.assertRefused(coordinator, URI.create((String) uri));
-        }
-        try (Connection connection = coordinator.connect(coordinator.user(), null)) {
-            assertThatThrownBy(() -> ServerProcess.query(connection, "SELECT 1"))
-                    .hasMessageContaining("Authentication failed");
-        }
+        new ClusterAccess(cluster).sendABareUserName();
     }
 
     @Test
     @Order(4)
     void testATokenWorksAndIsRevokedOnEveryNode() throws Exception {
-        Tenants.Login robot = addServiceAccount("robot");
-        assertThat(signInStatuses(robot, cluster.processes())).containsOnly(200);
-        ingester.ingest("robots", "{\"n\":1}");
-        try (Connection connection = coordinator.connect(robot.user(), robot.secret())) {
-            assertThat(ServerProcess.query(connection, "SELECT n FROM robots")).containsExactly(List.of(1L));
-            String plan = ServerProcess.query(connection, "EXPLAIN ANALYZE VERBOSE SELECT * FROM robots")
-                    .toString();
-            assertThat(plan).contains("robots").doesNotContain(cluster.secrets());
-
-            ServerProcess.succeed(ingester.call("DELETE", "/api/default/service_accounts/robot", ""));
-            long revoked = System.nanoTime();
-            Await.until(
-                    "no node takes it",
-                    () -> Set.copyOf(signInStatuses(robot, cluster.processes())).equals(Set.of(401)));
-            System.out.printf(
-                    "Every node refused a revoked token after %s ms%n", (System.nanoTime() - revoked) / 1_000_000);
-            assertThatThrownBy(() -> ServerProcess.query(connection, "SELECT 1"))
-                    .hasMessageContaining("Authentication failed");
-        }
-    }
-
-    private Tenants.Login addServiceAccount(String name) throws Exception {
-        HttpResponse<String> reply =
-                ingester.call("POST", "/api/default/service_accounts", "{\"email\":\"" + name + "\"}");
-        return new Tenants.Login(
-                name, new ObjectMapper().readTree(reply.body()).get("token").asText());
-    }
-
-    private static List<Integer> signInStatuses(Tenants.Login login, List<ServerProcess> nodes) throws Exception {
-        return Concurrently.run(
-                nodes.size(),
-                index -> nodes.get(index)
-                        .send(login.sign(nodes.get(index).anonymousRequest("/api/organizations")))
-                        .statusCode());
+        new ClusterAccess(cluster).useAndRevokeAToken();
     }
 
     @Test
     @Order(4)
     void testAnIngesterWithTlsIsLoadedAndReadAndTakesNoPlainHttp() throws Exception {
-        ServerProcess secure = cluster.ingesters.getLast();
-        assertThat(secure.run("{\"n\":7}".getBytes(UTF_8), "load", "--stream=encrypted")
-                        .succeeded())
-                .contains("Stored 1 records");
-        assertThat(coordinator.column("SELECT n FROM encrypted")).containsExactly(7L);
-        assertThat(coordinator.column("SELECT count(*) FROM \"encrypted$files\""))
-                .containsExactly(0L);
-        HttpRequest.Builder export = secure.request("/")
-                .uri(URI.create("https://127.0.0.1:%s/opentelemetry.proto.collector.logs.v1.LogsService/Export"
-                        .formatted(secure.ports().grpc())))
-                .headers("organization", "default", "stream-name", "encrypted");
-        secure.send(OneRecord.GRPC.attach(export, "POST", "encrypted", "by gRPC"));
-        assertThat(coordinator.column("SELECT body FROM encrypted WHERE n IS NULL"))
-                .containsExactly("by gRPC");
-        for (int port : List.of(secure.ports().http(), secure.ports().grpc())) {
-            String address = "://127.0.0.1:" + port + "/healthz";
-            ServerProcess.succeed(secure.send(HttpRequest.newBuilder(URI.create("https" + address))));
-            assertThatThrownBy(() -> secure.send(HttpRequest.newBuilder(URI.create("http" + address))))
-                    .isInstanceOf(IOException.class);
-        }
+        new ClusterAccess(cluster).loadAndReadOverTls();
     }
 
     @Test
@@ -338,66 +240,13 @@ final class TestCluster {
     @Test
     @Order(7)
     void testAnS3OutageGivesRetryableRefusalsAndHeals() throws Exception {
-        Ledger ledger = newLedger("s3_outage");
-        assertThat(ledger.send(ingester)).isEqualTo(Ledger.Fate.ACKNOWLEDGED);
-        cluster.flush();
-
-        cluster.s3.stop();
-        try {
-            assertThat(ledger.send(ingester)).as("the WAL takes rows").isEqualTo(Ledger.Fate.ACKNOWLEDGED);
-            assertThat(ingester.call("PUT", "/node/flush", "").statusCode()).isEqualTo(503);
-            assertThatThrownBy(() -> ledger.verify(coordinator))
-                    .isInstanceOf(SQLException.class)
-                    .hasMessageContaining("Cannot read files/default/");
-            fillMemory(ledger);
-        } finally {
-            cluster.s3.start();
-        }
-        assertHeals(ledger);
-    }
-
-    /** Near its limit an ingester holds each request back for a while, so they go several at a time. */
-    private void fillMemory(Ledger ledger) throws Exception {
-
-        Await.until(
-                "a whole wave is refused",
-                () -> !Concurrently.run(8, _ -> ledger.send(ingester, 16_000)).contains(Ledger.Fate.ACKNOWLEDGED));
+        new Outages(cluster, newLedger("s3_outage")).ofTheStore();
     }
 
     @Test
     @Order(8)
     void testAPostgresOutageGivesRetryableRefusalsAndHeals() throws Exception {
-        Ledger ledger = newLedger("postgres_outage");
-        assertThat(ledger.send(ingester)).isEqualTo(Ledger.Fate.ACKNOWLEDGED);
-
-        cluster.postgres.stop();
-        try {
-            assertThat(ledger.send(ingester)).isEqualTo(Ledger.Fate.REFUSED);
-            assertThat(ingester.call("PUT", "/node/flush", "").statusCode()).isEqualTo(503);
-            assertThatThrownBy(() -> ledger.verify(coordinator))
-                    .isInstanceOf(SQLException.class)
-                    .hasMessageContaining("The catalog is unavailable");
-            cluster.run("nodes").assertRefused("The catalog is unavailable");
-        } finally {
-            cluster.postgres.start();
-        }
-        assertHeals(ledger);
-    }
-
-    private void assertHeals(Ledger ledger) throws Exception {
-        for (ServerProcess each : cluster.ingesters) {
-            Await.until("rows are taken again", () -> ledger.send(each) == Ledger.Fate.ACKNOWLEDGED);
-        }
-        Await.until("queries work again", () -> ledger.tryToVerify(coordinator).isEmpty());
-        cluster.flush();
-        for (ServerProcess compactor : cluster.compactors) {
-            Await.until(
-                    "merging works again",
-                    () -> compactor.call("PUT", "/node/compact", "").statusCode() == 200);
-        }
-        cluster.awaitWorker();
-        ledger.verify(coordinator);
-        assertThat(ledger.batches(Ledger.Fate.UNKNOWN)).isEmpty();
+        new Outages(cluster, newLedger("postgres_outage")).ofTheCatalog();
     }
 
     /** For a longer run: {@code -Dtest='TestCluster#testRandomKills*' -Do2.kills=100}, and {@code -Do2.seed} for another. */
@@ -419,7 +268,7 @@ final class TestCluster {
     void testRestoreAndRecoverGiveTheSameAnswersAfterLaterMerges() throws Exception {
         sendRound();
         cluster.flush();
-        Tenants.Login kept = addServiceAccount("kept");
+        Tenants.Login kept = new ClusterAccess(cluster).addServiceAccount("kept");
         Path backup = folder.resolve("catalog.backup");
         assertThat(coordinator.run("backup", backup.toString()).succeeded()).contains("Wrote the catalog");
 
@@ -451,7 +300,9 @@ final class TestCluster {
         successors.getFirst().addArguments(restored);
         successors.getLast().addArguments(recovered);
         ServerProcess.startAll(successors);
-        assertThat(signInStatuses(kept, successors)).as("restored, recovered").containsExactly(200, 401);
+        assertThat(ClusterAccess.signInStatuses(kept, successors))
+                .as("restored, recovered")
+                .containsExactly(200, 401);
         for (ServerProcess successor : successors) {
             assertThat(workload.answers(successor)).isEqualTo(expected);
             for (Ledger ledger : ledgers) {
