@@ -3,6 +3,7 @@ package io.o2lake.gateway;
 import com.linecorp.armeria.client.ClientFactory;
 import com.linecorp.armeria.client.ClientRequestContextCaptor;
 import com.linecorp.armeria.client.Clients;
+import com.linecorp.armeria.client.ResponseTimeoutMode;
 import com.linecorp.armeria.client.UnprocessedRequestException;
 import com.linecorp.armeria.client.WebClient;
 import com.linecorp.armeria.client.proxy.ProxyConfig;
@@ -38,8 +39,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class IngestRouter implements AutoCloseable {
     private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(1);
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
+    private static final Duration REPLY_TIMEOUT = Duration.ofMinutes(5);
 
     private final Nodes nodes;
+    private final Duration replyTimeout;
     private final ClientAddresses addresses;
     private final ClientFactory connections;
     private final Periodic refresh;
@@ -47,7 +50,12 @@ public final class IngestRouter implements AutoCloseable {
     private volatile List<WebClient> ingesters = List.of();
 
     public IngestRouter(Nodes nodes, ClusterTokens tokens) {
+        this(nodes, tokens, REPLY_TIMEOUT);
+    }
+
+    IngestRouter(Nodes nodes, ClusterTokens tokens, Duration replyTimeout) {
         this.nodes = nodes;
+        this.replyTimeout = replyTimeout;
         this.addresses = new ClientAddresses(tokens);
         this.connections = ClientFactory.builder()
                 .connectTimeout(CONNECT_TIMEOUT)
@@ -59,11 +67,12 @@ public final class IngestRouter implements AutoCloseable {
     }
 
     private void findIngesters() {
-        // The sender's own request has the limits on time and size.
+        // The sender's own request limits the body's time and size.
         ingesters = nodes.ingesters().stream()
                 .map(url -> WebClient.builder(url)
                         .factory(connections)
-                        .responseTimeoutMillis(0)
+                        .responseTimeout(replyTimeout)
+                        .responseTimeoutMode(ResponseTimeoutMode.REQUEST_SENT)
                         .writeTimeoutMillis(0)
                         .maxResponseLength(0)
                         .build())
@@ -109,6 +118,12 @@ public final class IngestRouter implements AutoCloseable {
                         body.close();
                     }
                 });
+        // That timeout answers 503, which must never be said of a request that may still commit.
+        CompletableFuture<?> _ = progress.whenRequestComplete().thenAccept(log -> {
+            if (log.requestCause() == null) {
+                context.clearRequestTimeout();
+            }
+        });
         return response.aggregate(context.eventLoop())
                 .thenApply(AggregatedHttpResponse::toHttpResponse)
                 .exceptionallyCompose(failure -> {

@@ -35,11 +35,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The ingesters here are bare servers, which can fail in ways that a real one seldom does. */
@@ -95,7 +97,11 @@ final class TestIngestRouter {
     }
 
     private int router() {
-        IngestRouter router = new IngestRouter(catalog.nodes(), TOKENS);
+        return router(Duration.ofMinutes(1));
+    }
+
+    private int router(Duration replyTimeout) {
+        IngestRouter router = new IngestRouter(catalog.nodes(), TOKENS, replyTimeout);
         closer.register(router::close);
         return serve(router::register).port();
     }
@@ -164,5 +170,18 @@ final class TestIngestRouter {
         }
         assertThat(statuses).containsExactlyInAnyOrder(401, 429);
         assertThat(post(port, 1)).isEqualTo(200);
+    }
+
+    @Test
+    @Timeout(30)
+    void testAnIngesterThatNeverAnswersIsAnUnknownOutcome() throws Exception {
+        HttpServer frozen =
+                serve(routes -> routes.addOpen(HttpMethod.POST, "prefix:/api", _ -> new CompletableFuture<>()));
+        catalog.nodes()
+                .join(
+                        new Nodes.Node("frozen", "ingester", "http://127.0.0.1:" + frozen.port(), ""),
+                        Duration.ofHours(1));
+        int port = router(Duration.ofSeconds(1));
+        assertThatThrownBy(() -> post(port, 10)).isInstanceOf(IOException.class);
     }
 }
