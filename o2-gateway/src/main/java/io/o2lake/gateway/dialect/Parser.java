@@ -4,7 +4,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
+import com.google.common.primitives.Chars;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +24,8 @@ import net.sf.jsqlparser.parser.TokenMgrException;
 import net.sf.jsqlparser.parser.feature.FeatureConfiguration;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.Statement;
+import net.sf.jsqlparser.statement.select.OrderByElement;
+import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
 
 /** Reads one query, and builds the parts of one from a request's names and values. */
@@ -67,7 +71,10 @@ public final class Parser {
                 : " from '%s' on, at line %s, column %s".formatted(token.image, token.beginLine, token.beginColumn);
     }
 
-    /** The library would also end a statement at two blank lines, and reserve the words of other dialects. */
+    /**
+     * The library would also end a statement at two blank lines, reserve the words of other dialects, and end a text at
+     * a doubled quote that follows a backslash.
+     */
     private static final class Tokens extends CCJSqlParserTokenManager {
         private static final Pattern ORDINARY_NAMES = Pattern.compile(
                 "absent|approximate|bool|check|csv|day|errors|excludes|extend|fbv|final|force|foreign|hour|import|includes|key|minus"
@@ -75,8 +82,15 @@ public final class Parser {
                         + "|unique|unknown|use|uuid|verify|xor|year",
                 Pattern.CASE_INSENSITIVE);
 
+        /** A character that the SQL lacks, which the library gets in place of each backslash. */
+        private final char standIn;
+
         Tokens(String sql) {
-            super(new SimpleCharStream(new StringProvider(sql + " "), 1, 1));
+            BitSet used = new BitSet();
+            sql.chars().forEach(used::set);
+            char unused = Chars.checkedCast(used.nextClearBit('\uE000'));
+            super(new SimpleCharStream(new StringProvider(sql.replace('\\', unused) + " "), 1, 1));
+            standIn = unused;
             configuration = new FeatureConfiguration();
         }
 
@@ -86,6 +100,7 @@ public final class Parser {
             while (token.kind == ST_SEMICOLON && token.image.isBlank()) {
                 token = super.getNextToken();
             }
+            token.image = token.image.replace(standIn, '\\');
             if (ORDINARY_NAMES.matcher(token.image).matches()) {
                 token.kind = S_IDENTIFIER;
             }
@@ -115,6 +130,11 @@ public final class Parser {
     /** The library's constructor would split the name at its dots. */
     public static Column column(String name) {
         return new Column(List.of(quoted(name)));
+    }
+
+    public static void orderBy(PlainSelect select, String column, boolean ascending) {
+        select.addOrderByElements(
+                new OrderByElement().withExpression(column(column)).withAsc(ascending));
     }
 
     public static StringValue literal(String text) {
