@@ -1,6 +1,7 @@
 package io.o2lake.gateway.dialect;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.collect.Iterables;
 import io.o2lake.format.column.OwnColumns;
@@ -13,9 +14,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.AllTableColumns;
 import net.sf.jsqlparser.statement.select.Distinct;
@@ -40,18 +43,15 @@ final class PlainSelects {
         this.expressions = new Expressions(selects, scope);
     }
 
-    Translation translate(PlainSelect select) {
+    Translation translate(PlainSelect select, boolean forHits) {
         checkUnderstood(select);
         Relations relations = new Relations(selects, scope);
         boolean readsOneTable = relations.soleTable(select).isPresent();
         Sql from = select.getFromItem() == null ? Sql.of("") : Sql.of(" FROM ?", relations.from(select));
-        List<Sql> items = select.getSelectItems().stream().map(this::item).toList();
-        List<Sql> conditions = new ArrayList<>();
-        if (readsOneTable) {
-            conditions.add(selects.context().range().holdsRow());
-        }
-        Optional.ofNullable(select.getWhere())
-                .ifPresent(where -> conditions.add(expressions.of(where).sql()));
+        List<Sql> items = select.getSelectItems().stream().map(this::item).collect(toCollection(ArrayList::new));
+        Optional<Sql> where = Optional.ofNullable(select.getWhere())
+                .map(written -> expressions.of(written).sql());
+
         List<Value> keys = select.getGroupBy() == null ? List.of() : keys(select.getGroupBy());
         Sql having = select.getHaving() == null
                 ? Sql.of("")
@@ -60,26 +60,59 @@ final class PlainSelects {
                         new Expressions(selects, scope, this::alias)
                                 .of(select.getHaving())
                                 .sql());
-        // Trino knows the aliases there itself.
-        Sql order = new Expressions(
-                        selects, scope, name -> alias(name).map(value -> Value.of(value.kind(), Sql.name(name))))
-                .orderBy(select.getOrderByElements());
-        Sql sql = Sql.of(
-                "SELECT ??? WHERE ????",
-                select.getDistinct() == null ? Sql.of("") : Sql.of("DISTINCT "),
-                Sql.list(items),
-                from,
-                Sql.allOf(conditions),
-                keys.isEmpty() ? Sql.of("") : Sql.of(" GROUP BY ?", Value.list(keys)),
-                having,
-                order);
+        Sql order = orderBy(select);
         boolean isLocal = readsOneTable && !scope.looksAround && select.getDistinct() == null;
+        if (forHits && isLocal) {
+            complete(select, shape(select, keys), items);
+            order = orderBy(select);
+        }
+        Sql head = Sql.of(
+                "SELECT ???", select.getDistinct() == null ? Sql.of("") : Sql.of("DISTINCT "), Sql.list(items), from);
+        Sql tail = Sql.of("???", keys.isEmpty() ? Sql.of("") : Sql.of(" GROUP BY ?", Value.list(keys)), having, order);
         return new Translation(
-                sql,
+                selects.context().range(),
+                range -> Sql.of(
+                        "? WHERE ??",
+                        head,
+                        Sql.allOf(Stream.concat(
+                                        readsOneTable ? Stream.of(range.holdsRow()) : Stream.empty(), where.stream())
+                                .toList()),
+                        tail),
                 OptionalLong.empty(),
                 0,
                 new Columns(outputs),
                 isLocal ? shape(select, keys) : new Translation.Shape.Other());
+    }
+
+    private Sql orderBy(PlainSelect select) {
+        // Trino knows the aliases there itself.
+        return new Expressions(selects, scope, name -> alias(name).map(value -> Value.of(value.kind(), Sql.name(name))))
+                .orderBy(select.getOrderByElements());
+    }
+
+    private void complete(PlainSelect select, Translation.Shape written, List<Sql> items) {
+        switch (written) {
+            case Translation.Shape.Rows(Translation.Order order) -> {
+                if (!outputs.containsKey(OwnColumns.TIMESTAMP)) {
+                    items.add(item(SelectItem.from(Parser.column(OwnColumns.TIMESTAMP))));
+                }
+                if (order == Translation.Order.NONE) {
+                    Parser.orderBy(select, OwnColumns.TIMESTAMP, false);
+                }
+                // Pages and slices then agree on the order of rows of equal time.
+                Selects.Context context = selects.context();
+                if (order != Translation.Order.OTHER
+                        && select.getOrderByElements().size() == 1
+                        && context.tables()
+                                .apply(context.stream((Table) select.getFromItem()))
+                                .isPresent()) {
+                    Parser.orderBy(select, OwnColumns.SEQUENCE, order == Translation.Order.OLDEST_FIRST);
+                }
+            }
+            case Translation.Shape.Histogram histogram
+            when histogram.order() == Translation.Order.NONE -> Parser.orderBy(select, histogram.key(), false);
+            default -> {}
+        }
     }
 
     private static void checkUnderstood(PlainSelect select) {

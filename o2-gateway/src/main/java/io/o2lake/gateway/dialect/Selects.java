@@ -42,9 +42,6 @@ public record Selects(Context context) {
             Function<StreamName, Optional<Columns>> tables,
             TimeRange range,
             Buckets buckets) {
-        public Context within(TimeRange part) {
-            return new Context(org, type, tables, part, buckets);
-        }
 
         /** A query names a stream as a shipper may, and one of another type as {@code traces.name}. */
         public StreamName stream(Table table) {
@@ -59,17 +56,26 @@ public record Selects(Context context) {
         return translate(select, null);
     }
 
+    /** With the column and the order that OpenObserve's clients expect of hits, which are added to the tree. */
+    public Translation translateForHits(Select select) {
+        return translate(select, null, true);
+    }
+
     Translation translate(Select select, @Nullable Scope outer) {
+        return translate(select, outer, false);
+    }
+
+    private Translation translate(Select select, @Nullable Scope outer, boolean forHits) {
         Scope names = new Scope(outer);
         Sql with = with(select, names);
         Scope scope = new Scope(names);
         Translation body = switch (select) {
-            case PlainSelect plain -> new PlainSelects(this, scope).translate(plain);
+            case PlainSelect plain -> new PlainSelects(this, scope).translate(plain, forHits);
             case SetOperationList set -> set(set, scope);
             case ParenthesedSelect inner -> parenthesized(inner, scope);
             default -> throw Parser.unsupported(select);
         };
-        return limited(select, Sql.of("??", with, body.unlimited()), body);
+        return limited(select, range -> Sql.of("??", with, body.unlimited().apply(range)), body);
     }
 
     private Sql with(Select select, Scope scope) {
@@ -113,7 +119,12 @@ public record Selects(Context context) {
         scope.add("", columns);
         Sql order = new Expressions(this, scope).orderBy(select.getOrderByElements());
         return new Translation(
-                Sql.of("??", rows, order), OptionalLong.empty(), 0, columns, new Translation.Shape.Other());
+                context.range(),
+                _ -> Sql.of("??", rows, order),
+                OptionalLong.empty(),
+                0,
+                columns,
+                new Translation.Shape.Other());
     }
 
     private Translation parenthesized(ParenthesedSelect select, Scope scope) {
@@ -121,7 +132,7 @@ public record Selects(Context context) {
         return ordered(select, Sql.of("(?)", inner.sql()), inner.columns(), scope);
     }
 
-    private static Translation limited(Select select, Sql sql, Translation body) {
+    private static Translation limited(Select select, Function<TimeRange, Sql> sql, Translation body) {
         Optional<Limit> limit = Optional.ofNullable(select.getLimit());
         if (select.getFetch() != null
                 || select.getLimitBy() != null
@@ -138,7 +149,7 @@ public record Selects(Context context) {
                 .filter(rows -> !(rows instanceof AllValue))
                 .mapToLong(Selects::count)
                 .findFirst();
-        return new Translation(sql, most, offset, body.columns(), body.shape());
+        return new Translation(body.range(), sql, most, offset, body.columns(), body.shape());
     }
 
     private static long count(Expression rows) {

@@ -1,14 +1,24 @@
 package io.o2lake.gateway.dialect;
 
 import io.o2lake.gateway.sql.Sql;
+import io.o2lake.gateway.sql.TimeRange;
 import java.util.OptionalLong;
+import java.util.function.Function;
 
 /**
  * A query in Trino's SQL, and what it is like.
  *
- * @param unlimited without its own LIMIT and OFFSET
+ * @param range the request's
+ * @param unlimited the query without its own LIMIT and OFFSET, over the request's range or, unless its shape is {@link
+ *     Shape.Other}, any part of that
  */
-public record Translation(Sql unlimited, OptionalLong limit, long offset, Columns columns, Shape shape) {
+public record Translation(
+        TimeRange range,
+        Function<TimeRange, Sql> unlimited,
+        OptionalLong limit,
+        long offset,
+        Columns columns,
+        Shape shape) {
     /** How the result is made from the rows, as far as that lets it be put together from ranges of time. */
     public sealed interface Shape {
         /** A row of one table each. */
@@ -29,11 +39,12 @@ public record Translation(Sql unlimited, OptionalLong limit, long offset, Column
     }
 
     Sql sql() {
-        return limited(offset, limit);
+        return limited(range, offset, limit);
     }
 
-    public Sql limited(long skipped, OptionalLong most) {
-        Sql sql = skipped == 0 ? unlimited : Sql.of("? OFFSET ?", unlimited, Sql.literal(skipped));
+    public Sql limited(TimeRange part, long skipped, OptionalLong most) {
+        Sql all = unlimited.apply(part);
+        Sql sql = skipped == 0 ? all : Sql.of("? OFFSET ?", all, Sql.literal(skipped));
         return most.isEmpty() ? sql : Sql.of("? LIMIT ?", sql, Sql.literal(most.getAsLong()));
     }
 }

@@ -13,6 +13,7 @@ import io.o2lake.gateway.sql.TimeRange;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import net.sf.jsqlparser.expression.Expression;
@@ -63,21 +64,21 @@ final class Around {
         PlainSelect older = rows(query, record, before, false);
         PlainSelect newer = rows(query, record, new NotExpression(before), true);
         boolean partial = parameters.flag("is_partial");
-        HitList later = new HitList();
+
         Hits hits = Results.whole();
         List<Search.Outcome> outcomes = new ArrayList<>();
         outcomes.add(searcher.search(
                         newer,
                         SearchRequest.of(
                                 TimeRange.ofMicros(key, LongMath.saturatedAdd(key, reach)), size - size / 2, partial))
-                .run(later));
-        HitList sooner = new HitList();
+                .run(hits));
+        Collections.reverse(hits.held());
+        Hits sooner = Results.whole();
         Search last = searcher.search(
                 older,
                 SearchRequest.of(TimeRange.ofMicros(key - reach, LongMath.saturatedAdd(key, 1)), size / 2, partial));
         outcomes.add(last.run(sooner));
-        later.all().reversed().forEach(hits::add);
-        sooner.all().forEach(hits::add);
+        hits.addAll(sooner);
         return Results.describe(last, hits, outcomes, running).put("size", size).putRawValue("hits", hits.take());
     }
 
@@ -91,7 +92,7 @@ final class Around {
         if (record.has(OwnColumns.SEQUENCE)) {
             select.addSelectItem(Parser.column(OwnColumns.SEQUENCE));
         }
-        Search.orderBy(select, OwnColumns.TIMESTAMP, oldestFirst);
+        Parser.orderBy(select, OwnColumns.TIMESTAMP, oldestFirst);
         return select;
     }
 }

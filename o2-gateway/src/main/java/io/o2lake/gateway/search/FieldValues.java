@@ -81,9 +81,9 @@ final class FieldValues {
                 .addSelectItem(new Function("count", new AllColumns()), new Alias(COUNT))
                 .addGroupByColumnReference(new LongValue(1));
         if (!parameters.flag("no_count")) {
-            Search.orderBy(select, COUNT, false);
+            Parser.orderBy(select, COUNT, false);
         }
-        Search.orderBy(select, KEY, true);
+        Parser.orderBy(select, KEY, true);
         return select;
     }
 

@@ -3,6 +3,7 @@ package io.o2lake.gateway.search;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
+import io.o2lake.gateway.sql.Partial;
 import java.io.IOException;
 import java.util.List;
 
@@ -60,11 +61,7 @@ final class Results {
                 .put("cached_ratio", 0)
                 .put(
                         "trace_id",
-                        outcomes.isEmpty() ? "" : outcomes.getLast().work().queryId())
-                .put("is_partial", !missing.isEmpty());
-        if (!missing.isEmpty()) {
-            missing.forEach(reply.putArray("function_error")::add);
-        }
-        return reply;
+                        outcomes.isEmpty() ? "" : outcomes.getLast().work().queryId());
+        return Partial.mark(reply, missing);
     }
 }

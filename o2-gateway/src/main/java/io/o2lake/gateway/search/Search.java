@@ -5,16 +5,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
-import io.o2lake.format.column.OwnColumns;
 import io.o2lake.gateway.dialect.Buckets;
 import io.o2lake.gateway.dialect.Kind;
-import io.o2lake.gateway.dialect.Parser;
-import io.o2lake.gateway.dialect.Selects;
 import io.o2lake.gateway.dialect.Translation;
 import io.o2lake.gateway.dialect.Translation.Order;
 import io.o2lake.gateway.dialect.Translation.Shape;
 import io.o2lake.gateway.dialect.Value;
-import io.o2lake.gateway.sql.QueryFailedException;
+import io.o2lake.gateway.sql.Partial;
 import io.o2lake.gateway.sql.Sql;
 import io.o2lake.gateway.sql.SqlClient;
 import io.o2lake.gateway.sql.TimeRange;
@@ -33,14 +30,10 @@ import java.util.OptionalLong;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import net.sf.jsqlparser.schema.Table;
-import net.sf.jsqlparser.statement.select.OrderByElement;
-import net.sf.jsqlparser.statement.select.PlainSelect;
-import net.sf.jsqlparser.statement.select.Select;
 
-/** One query, with the columns and the order that OpenObserve's clients expect of it. */
+/** Runs one query, whole or a slice of time at a time. */
 final class Search {
-    /** Each slice is this many times the ones before it together, so a search that finds little costs few queries. */
+    /** With each slice, this many times as much time has been searched, so a search that finds little costs few queries. */
     private static final int GROWTH = 4;
 
     private static final int SLICES = 4;
@@ -48,61 +41,16 @@ final class Search {
     /** @param missing the failure that a partial answer goes without */
     record Outcome(SqlClient.Work work, Optional<String> missing) {}
 
-    /** Takes a query's hits. */
-    interface Sink {
-        void add(ObjectNode hit);
-
-        /** Forgets them, unless some have been passed on. */
-        boolean startOver();
-    }
-
     private final SqlClient client;
     private final SqlClient.Session session;
-    private final Selects.Context context;
-    private final Select query;
     private final SearchRequest request;
     private final Translation whole;
 
-    /** It changes the query's tree. */
-    Search(SqlClient client, SqlClient.Session session, Selects.Context context, Select query, SearchRequest request) {
+    Search(SqlClient client, SqlClient.Session session, Translation whole, SearchRequest request) {
         this.client = client;
         this.session = session;
-        this.context = context;
-        this.query = query;
+        this.whole = whole;
         this.request = request;
-        if (query instanceof PlainSelect plain && !request.countOnly()) {
-            complete(plain, new Selects(context).translate(query));
-        }
-        this.whole = new Selects(context).translate(query);
-    }
-
-    private void complete(PlainSelect select, Translation written) {
-        switch (written.shape()) {
-            case Shape.Rows(Order order) -> {
-                if (!written.columns().all().containsKey(OwnColumns.TIMESTAMP)) {
-                    select.addSelectItem(Parser.column(OwnColumns.TIMESTAMP));
-                }
-                if (order == Order.NONE) {
-                    orderBy(select, OwnColumns.TIMESTAMP, false);
-                }
-                // Pages and slices then agree on the order of rows of equal time.
-                if (order != Order.OTHER
-                        && select.getOrderByElements().size() == 1
-                        && context.tables()
-                                .apply(context.stream((Table) select.getFromItem()))
-                                .isPresent()) {
-                    orderBy(select, OwnColumns.SEQUENCE, order == Order.OLDEST_FIRST);
-                }
-            }
-            case Shape.Histogram histogram
-            when histogram.order() == Order.NONE -> orderBy(select, histogram.key(), false);
-            default -> {}
-        }
-    }
-
-    static void orderBy(PlainSelect select, String column, boolean ascending) {
-        select.addOrderByElements(
-                new OrderByElement().withExpression(Parser.column(column)).withAsc(ascending));
     }
 
     SearchRequest request() {
@@ -156,32 +104,21 @@ final class Search {
         return order == Order.NEWEST_FIRST ? slices : slices.reversed();
     }
 
-    Outcome run(Sink sink) throws IOException {
+    Outcome run(Hits sink) throws IOException {
         return run(request.range(), limit(), sink);
     }
 
-    Outcome run(TimeRange slice, long limit, Sink sink) throws IOException {
-        Translation translation =
-                slice.equals(request.range()) ? whole : new Selects(context.within(slice)).translate(query);
+    Outcome run(TimeRange slice, long limit, Hits sink) throws IOException {
         Sql sql = request.countOnly()
-                ? Sql.of(
-                        "SELECT count(*) AS zo_sql_num FROM (?)",
-                        translation.limited(translation.offset(), translation.limit()))
-                : translation.limited(offset(), OptionalLong.of(limit));
+                ? Sql.of("SELECT count(*) AS zo_sql_num FROM (?)", whole.limited(slice, whole.offset(), whole.limit()))
+                : whole.limited(slice, offset(), OptionalLong.of(limit));
+
         Map<String, Value> times =
                 Map.copyOf(Maps.filterValues(whole.columns().all(), column -> column.kind() == Kind.TIMESTAMP));
         Consumer<ObjectNode> hits = hit -> sink.add(times.isEmpty() ? hit : withTimesAsText(hit, times));
-        try {
-            return new Outcome(client.query(session, sql, hits), Optional.empty());
-        } catch (QueryFailedException e) {
-            // Only by trying can the reply tell whether anything is missing.
-            if (!request.allowPartial() || !e.errorName().equals(SearchError.UNREACHABLE) || !sink.startOver()) {
-                throw e;
-            }
-            return new Outcome(
-                    client.query(session.with("openobserve.allow_partial_results", "true"), sql, hits),
-                    Optional.of(SearchError.of(e).message()));
-        }
+        Partial<SqlClient.Work> work = Partial.ask(
+                session, () -> request.allowPartial() && sink.startOver(), asked -> client.query(asked, sql, hits));
+        return new Outcome(work.answer(), work.missing());
     }
 
     /** Only {@code _timestamp} stays a number. A bucket shows its own zone's time. */

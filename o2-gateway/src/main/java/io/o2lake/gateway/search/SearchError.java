@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.linecorp.armeria.common.HttpStatus;
 import io.airlift.log.Logger;
 import io.o2lake.catalog.CatalogException;
+import io.o2lake.gateway.sql.Partial;
 import io.o2lake.gateway.sql.QueryFailedException;
 import io.o2lake.http.ApiException;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import java.io.UncheckedIOException;
 
 /** A failure in the form and with the codes that OpenObserve's clients know. */
 record SearchError(HttpStatus status, int code, String message, String detail) {
-    static final String UNREACHABLE = "O2_INGESTER_UNREACHABLE";
 
     private static final Logger log = Logger.get(SearchError.class);
     private static final int BAD_SQL = 20001;
@@ -47,9 +47,7 @@ record SearchError(HttpStatus status, int code, String message, String detail) {
         ApiException refusal = failure.toRefusal();
         String name = failure.errorName();
         // The position is one in the translation, which the caller has not seen.
-        String message = refusal.getMessage()
-                .replaceFirst("^line \\d+:\\d+: ", "")
-                .replaceFirst("SET SESSION \\S+ = true", "send is_partial as true");
+        String message = Partial.forHttpCallers(refusal.getMessage()).replaceFirst("^line \\d+:\\d+: ", "");
         return switch (name) {
             case "SYNTAX_ERROR" -> new SearchError(HttpStatus.BAD_REQUEST, BAD_SQL, message, name);
             case "TABLE_NOT_FOUND", "SCHEMA_NOT_FOUND" -> new SearchError(HttpStatus.BAD_REQUEST, 20002, message, name);

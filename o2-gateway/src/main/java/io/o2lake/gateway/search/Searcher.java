@@ -14,18 +14,15 @@ import net.sf.jsqlparser.statement.select.Select;
 
 /** One caller's way to the streams of one type. */
 record Searcher(Streams streams, SqlClient client, SqlClient.Session session, String org, StreamType type) {
+    /** It changes the query's tree. */
     Search search(Select query, SearchRequest request) {
         Map<StreamName, Optional<Columns>> tables = new HashMap<>();
+        Selects selects = new Selects(new Selects.Context(
+                org, type, name -> tables.computeIfAbsent(name, this::columns), request.range(), request.buckets()));
         return new Search(
                 client,
                 session.with("query_max_run_time", request.timeout().toSeconds() + "s"),
-                new Selects.Context(
-                        org,
-                        type,
-                        name -> tables.computeIfAbsent(name, this::columns),
-                        request.range(),
-                        request.buckets()),
-                query,
+                request.countOnly() ? selects.translate(query) : selects.translateForHits(query),
                 request);
     }
 

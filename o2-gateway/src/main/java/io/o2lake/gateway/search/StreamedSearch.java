@@ -5,10 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
 import io.o2lake.gateway.sql.TimeRange;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 
 /** Sends a search's hits a slice of time at a time, in the order that the whole result has. */
 record StreamedSearch(Search search, Stopwatch running) implements Events.Source {
@@ -34,11 +31,7 @@ record StreamedSearch(Search search, Stopwatch running) implements Events.Source
     }
 
     private static double length(TimeRange range) {
-        return micros(range.end()) - micros(range.start());
-    }
-
-    private static long micros(Instant time) {
-        return TimeUnit.MICROSECONDS.convert(Duration.between(Instant.EPOCH, time));
+        return range.endMicros() - range.startMicros();
     }
 
     private static void progress(Events events, int percent) {
@@ -50,8 +43,8 @@ record StreamedSearch(Search search, Stopwatch running) implements Events.Source
         metadata.set("results", Results.describe(search, hits, ended, running));
         metadata.put("streaming_aggs", false)
                 .putObject("time_offset")
-                .put("start_time", micros(slice.start()))
-                .put("end_time", micros(slice.end()));
+                .put("start_time", slice.startMicros())
+                .put("end_time", slice.endMicros());
         events.send("search_response_metadata", metadata);
         events.send(
                 "search_response_hits", JsonNodeFactory.instance.objectNode().putRawValue("hits", hits.take()));

@@ -7,9 +7,11 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.o2lake.catalog.FileKey;
 import io.o2lake.format.column.OwnColumns;
 import io.o2lake.gateway.dialect.Parser;
+import io.o2lake.gateway.sql.Partial;
 import io.o2lake.gateway.sql.TimeRange;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -60,21 +62,15 @@ final class Tail implements Events.Source {
         PlainSelect recent = query.select(
                         List.of(new GreaterThanEquals(Parser.column(OwnColumns.SEQUENCE), new LongValue(floor))))
                 .addSelectItems(new AllColumns(), Parser.column(OwnColumns.SEQUENCE));
-        HitList rows = new HitList();
+        Hits rows = Results.whole();
         int limit = sent.size() + MAX_ROWS;
         Search.Outcome outcome = searcher.search(
                         recent, SearchRequest.of(SearchRequest.range(now - LATENESS_MICROS, 0), limit, allowPartial))
                 .run(rows);
-        boolean overflows = rows.all().size() == limit;
-        ObjectNode event = JsonNodeFactory.instance
-                .objectNode()
-                .put("skipped", overflows)
-                .put("is_partial", outcome.missing().isPresent());
-        event.putArray("hits")
-                .addAll(rows.all().stream()
-                        .filter(row ->
-                                sent.add(new Sent(row.path(OwnColumns.SEQUENCE).asLong(), row.hashCode())))
-                        .toList());
+        boolean overflows = rows.held().size() == limit;
+        rows.held().removeIf(row -> !sent.add(new Sent(row.sequence(), Arrays.hashCode(row.json()))));
+        ObjectNode event = JsonNodeFactory.instance.objectNode().put("skipped", overflows);
+        Partial.mark(event, outcome.missing().stream().toList()).putRawValue("hits", rows.take());
         // Once rows are skipped there is no catching up, and going back would show them out of their order.
         floor = Math.max(floor, overflows ? now : now - OVERLAP_MICROS);
         sent.removeIf(row -> row.sequence() < floor);

@@ -2,8 +2,10 @@ package io.o2lake.gateway.sql;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.concurrent.TimeUnit;
 
 /** From {@code start} up to, but excluding, {@code end}. */
 public record TimeRange(Instant start, Instant end) {
@@ -21,7 +23,19 @@ public record TimeRange(Instant start, Instant end) {
     }
 
     public static long nowMicros() {
-        return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+        return micros(Instant.now());
+    }
+
+    public long startMicros() {
+        return micros(start);
+    }
+
+    public long endMicros() {
+        return micros(end);
+    }
+
+    private static long micros(Instant time) {
+        return TimeUnit.MICROSECONDS.convert(Duration.between(Instant.EPOCH, time));
     }
 
     public Sql holdsRow() {

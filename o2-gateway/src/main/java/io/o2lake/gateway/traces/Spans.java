@@ -16,6 +16,8 @@ import io.o2lake.catalog.StreamType;
 import io.o2lake.catalog.Streams;
 import io.o2lake.format.record.SpanColumns;
 import io.o2lake.gateway.Calls;
+import io.o2lake.gateway.Parameters;
+import io.o2lake.gateway.sql.Partial;
 import io.o2lake.gateway.sql.QueryFailedException;
 import io.o2lake.gateway.sql.Sql;
 import io.o2lake.gateway.sql.SqlClient;
@@ -58,11 +60,25 @@ public final class Spans {
         public void get(String path, Handler handler) {
             Calls.add(routes, HttpMethod.GET, path, guard, (context, _) -> {
                 try {
-                    return Replies.json(HttpStatus.OK, handler.answer(new Spans(this, context), context));
+                    return Replies.json(HttpStatus.OK, answer(handler, context));
                 } catch (QueryFailedException e) {
-                    throw e.toRefusal();
+                    throw new ApiException(
+                            e.toRefusal().status(),
+                            Partial.forHttpCallers(e.toRefusal().getMessage()));
                 }
             });
+        }
+
+        private JsonNode answer(Handler handler, ServiceRequestContext context) throws IOException {
+            Caller caller = Caller.of(context);
+            StreamName name = caller.stream(StreamType.TRACES, requireNonNull(context.pathParam("stream")));
+            boolean allowPartial = new Parameters(context.queryParams()).flag("is_partial");
+            Partial<JsonNode> reply = Partial.ask(
+                    new SqlClient.Session(caller.principal(), name.schema(), "traces-api", context::isCancelled),
+                    () -> allowPartial,
+                    session -> handler.answer(new Spans(this, name, session), context));
+            reply.missing().ifPresent(missing -> Partial.mark((ObjectNode) reply.answer(), List.of(missing)));
+            return reply.answer();
         }
     }
 
@@ -71,12 +87,11 @@ public final class Spans {
     private final StreamName name;
     private final Optional<StreamSchema> schema;
 
-    private Spans(Registry registry, ServiceRequestContext context) {
-        Caller caller = Caller.of(context);
+    private Spans(Registry registry, StreamName name, SqlClient.Session session) {
         this.client = registry.client();
-        this.name = caller.stream(StreamType.TRACES, requireNonNull(context.pathParam("stream")));
+        this.name = name;
         this.schema = registry.streams().find(name);
-        this.session = new SqlClient.Session(caller.principal(), name.schema(), "traces-api", context::isCancelled);
+        this.session = session;
     }
 
     /** As it is stored. Jaeger's clients leave out leading zeros. */
