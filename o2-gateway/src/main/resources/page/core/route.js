@@ -38,6 +38,9 @@ export function go(changes, view) {
     else location.hash = target;
 }
 
+/** Writes a default into the URL, so that a link means the same later and to others. */
+export const pin = changes => location.replace(href(changes));
+
 export function refresh() {
     refreshes++;
     dispatchEvent(new Event('hashchange'));

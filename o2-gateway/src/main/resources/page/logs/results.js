@@ -1,6 +1,6 @@
 // The three forms of an answer: rows under their histogram, a live tail, and the table of a whole statement.
 
-import { html, useState } from '../lib/preact.js';
+import { html, useLayoutEffect, useRef, useState } from '../lib/preact.js';
 import { allowsPartial, events, search } from '../core/api.js';
 import { count, plural } from '../core/format.js';
 import { field, text } from '../core/json.js';
@@ -22,8 +22,8 @@ import { Rows, placeOf } from './rows.js';
 const PAGE_ROWS = 200;
 const MAX_ROWS = 1000;
 
-const AskedRows = ({ stream, state }) => html`
-    <${Rows} rows=${state.data.hits} stream=${stream} stale=${state.stale && !state.growing} columns=${params('column')} terms=${terms()}
+const AskedRows = ({ stream, rows, stale }) => html`
+    <${Rows} rows=${rows} stream=${stream} stale=${stale} columns=${params('column')} terms=${terms()}
         contextOf=${row => href({ around: placeOf(row) })} actions=${fieldActions} />`;
 
 export function Found({ org, stream, where, range }) {
@@ -39,12 +39,16 @@ export function Found({ org, stream, where, range }) {
         const rest = last ? { from: range.from, to: last._timestamp + 1 } : range;
         return joined(await search({ org, sql, range: rest, size: PAGE_ROWS }, signal, page => show(joined(page))));
     }, [question, earlier.length]);
+    const list = useRef();
+    useLayoutEffect(() => {
+        list.current.scrollTop = 0;
+    }, [question]);
     const histogram = useHistogram({ org, stream: stream.name, where, levelField: levelFieldOf(stream), range });
     return html`
         <${Status} of=${[rows, histogram]} />
         ${!histogram.error && html`<${Histogram} state=${histogram} noun="row" />`}
-        <div class="scroll">
-            ${rows.data && html`<${AskedRows} stream=${stream} state=${{ ...rows, growing: earlier.length > 0 }} />`}
+        <div class="scroll" ref=${list}>
+            ${rows.data && html`<${AskedRows} stream=${stream} rows=${rows.data.hits} stale=${rows.stale && !earlier.length} />`}
             ${rows.data?.hits.length === 0 && !rows.loading && html`<p class="foot">No row matches in this time range.</p>`}
             ${rows.data?.hasMore && html`
                 <p class="foot">
@@ -75,7 +79,7 @@ export function Tail({ org, stream, sql }) {
                 <span class="faint">${tail.data.hits.length ? `The newest ${plural(tail.data.hits.length, 'row')}` : 'Waiting for rows'}</span>
                 ${tail.data.skipped && html`<span class="bad">Rows came too fast, and some were skipped. Narrow the search.</span>`}
             </p>
-            <div class="scroll"><${AskedRows} stream=${stream} state=${tail} /></div>`}`;
+            <div class="scroll"><${AskedRows} stream=${stream} rows=${tail.data.hits} stale=${tail.stale} /></div>`}`;
 }
 
 export function Statement({ org, sql, range }) {

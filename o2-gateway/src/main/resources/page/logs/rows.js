@@ -13,7 +13,7 @@ const LINE_CHARACTERS = 600;
 const LEAD_CHARACTERS = 60;
 const MAX_COLUMN_CHARACTERS = 32;
 
-const firstOf = (row, names) => names.find(name => Object.hasOwn(row, name));
+const firstOf = (row, names) => names.find(name => Object.hasOwn(row, name)) ?? '';
 
 /** Names a row in the URL. */
 export const placeOf = row => `${text(row._timestamp)}_${text(row._seq)}`;

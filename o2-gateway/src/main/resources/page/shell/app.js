@@ -1,7 +1,7 @@
 import { html, useErrorBoundary, useLayoutEffect, useState } from '../lib/preact.js';
 import { call } from '../core/api.js';
 import { useLoad } from '../core/load.js';
-import { go, href, param, refresh, refreshCount, viewName } from '../core/route.js';
+import { go, href, param, pin, refresh, refreshCount, viewName } from '../core/route.js';
 import { signOut, user } from '../core/session.js';
 import { isUtc } from '../core/time.js';
 import { Select } from '../ui/controls.js';
@@ -16,8 +16,7 @@ export function App() {
     const org = param('org') || (known.find(({ identifier }) => identifier === 'default') ?? known[0])?.identifier;
     const view = VIEWS.find(({ name }) => name === viewName()) ?? VIEWS[0];
     useLayoutEffect(() => {
-        // A link must mean the same to a colleague whose first organization is another.
-        if (org && !param('org')) location.replace(href({ org }));
+        if (org && !param('org')) pin({ org });
         document.title = [param('q'), view.title, 'o2'].filter(Boolean).join(' · ');
     });
     return html`
@@ -44,7 +43,7 @@ function Header({ org, organizations, view }) {
                 ${VIEWS.filter(({ title }) => title).map(({ name, title }, index) => html`
                     <a href=${href({}, name)} data-key=${index + 1} aria-current=${String(name === view.name)}>${title}</a>`)}
             </nav>
-            ${organizations.length > 1 && html`
+            ${organizations.some(({ identifier }) => identifier !== org) && html`
                 <${Select} label="Organization" data-key="o" value=${org} onPick=${picked => go({ org: picked }, view.name)}
                     options=${organizations.map(({ identifier, name }) => [identifier, name])} />`}
             <button class="plain" data-key="r" onClick=${refresh}>Refresh</button>

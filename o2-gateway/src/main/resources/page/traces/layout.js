@@ -1,7 +1,7 @@
 // Places a graph of services in columns, so that calls go from left to right wherever no cycle forbids it.
 
-export const BOX = { width: 164, height: 52 };
-const GAP = { x: 72, y: 34 };
+export const BOX = { width: 184, height: 52 };
+const GAP = { x: 64, y: 34 };
 const MARGIN = 20;
 
 const idOf = (name, type) => `${type} ${name}`;
@@ -36,7 +36,7 @@ export function layOut(topology) {
     for (const column of columns) {
         column.sort((one, other) => beside(one) - beside(other)).forEach((node, row) => {
             node.x = MARGIN + node.column * (BOX.width + GAP.x);
-            node.y = MARGIN + (row + (rows - column.length) / 2) * (BOX.height + GAP.y);
+            node.y = MARGIN + (row + Math.floor((rows - column.length) / 2)) * (BOX.height + GAP.y);
         });
     }
     return {
@@ -52,7 +52,7 @@ export function pathOf({ from, to }) {
     const [startX, startY, endX, endY] = [from.x + BOX.width, from.y + BOX.height / 2, to.x, to.y + BOX.height / 2];
     const curve = (x, y, toX, toY) => `C${x + GAP.x / 2},${y} ${toX - GAP.x / 2},${toY} ${toX},${toY}`;
     if (to.column === from.column + 1) return `M${startX},${startY} ${curve(startX, startY, endX, endY)}`;
-    const lane = to.y + (to.y < from.y ? -GAP.y / 2 : BOX.height + GAP.y / 2);
+    const lane = to.y + (to.y > from.y ? -GAP.y / 2 : BOX.height + GAP.y / 2);
     return to.column > from.column
         ? `M${startX},${startY} ${curve(startX, startY, startX + GAP.x, lane)} H${endX - GAP.x} ${curve(endX - GAP.x, lane, endX, endY)}`
         : `M${startX},${startY} C${startX + MARGIN},${startY} ${startX + MARGIN},${lane} ${startX},${lane} H${endX} C${endX - MARGIN},${lane} ${endX - MARGIN},${endY} ${endX},${endY}`;

@@ -1,5 +1,5 @@
 import { html } from '../lib/preact.js';
-import { compact, count, duration, percent } from '../core/format.js';
+import { count, duration, percent } from '../core/format.js';
 import { useLoad } from '../core/load.js';
 import { href } from '../core/route.js';
 import { literal } from '../core/sql.js';
@@ -52,7 +52,7 @@ function Graph({ nodes, edges, width, height }) {
                     <title>${name}</title>
                     <rect width=${BOX.width} height=${BOX.height} rx=${type === 'service' ? 6 : 22} />
                     <text x=${BOX.width / 2} y="22" class="title">${name.length > NAME_CHARACTERS ? `${name.slice(0, NAME_CHARACTERS - 1)}…` : name}</text>
-                    <text x=${BOX.width / 2} y="39">${calls ? `${compact(calls)} calls` : 'entry'}${errors > 0 && ` · ${percent(errors, calls)} fail`}</text>
+                    <text x=${BOX.width / 2} y="39">${calls ? `${count(calls)} calls` : 'entry'}${errors > 0 && ` · ${percent(errors, calls)} fail`}</text>
                 </a>`)}
         </svg>`;
 }

@@ -59,7 +59,7 @@ export function Histogram({ state: { data, stale, loading }, noun }) {
         <section class="histogram ${stale ? 'stale' : ''}">
             <div class="legend">
                 <strong>${data.hits.length === MAX_GROUPS ? `At least ${total}` : total}</strong>
-                ${plot.levels.length > 0 && plot.levels.map(level => html`<span><${Swatch} color=${level.color} />${level.name} ${count(shown(level))}</span>`)}
+                ${plot.levels.map(level => html`<span><${Swatch} color=${level.color} />${level.name} ${count(shown(level))}</span>`)}
                 <span class="faint end">
                     ${loading ? `${data.percent}% searched` : bar < 0 ? `${duration(data.step * SECOND)} a bar · drag to zoom` : formatTime(plot.times[bar] * SECOND)}
                 </span>

@@ -3,6 +3,7 @@
 import { html } from '../lib/preact.js';
 import { call, search } from '../core/api.js';
 import { plural } from '../core/format.js';
+import { field, text } from '../core/json.js';
 import { useLoad } from '../core/load.js';
 import { go, href, param } from '../core/route.js';
 import { literal, name } from '../core/sql.js';
@@ -20,9 +21,9 @@ const NEAR = 3600 * SECOND;
 const isLong = id => /^-?\d+$/.test(id) && String(BigInt.asIntN(64, BigInt(id))) === id;
 
 /** Whole values and words use the indexes, and parts of values need a scan. */
-function condition(stream, id, inside) {
+function condition(columns, id, inside) {
     const spellings = [...new Set([id, id.toLowerCase(), id.toUpperCase()])].map(literal).join(', ');
-    const tests = stream.schema.flatMap(({ name: column, type }) => {
+    const tests = columns.flatMap(({ name: column, type }) => {
         if (type === 'Utf8') return inside ? `str_match_ignore_case(${name(column)}, ${literal(id)})` : `${name(column)} IN (${spellings})`;
         const mayHold = type === 'Float64' ? String(Number(id)) === id && isLong(id) : type === 'Int64' && isLong(id);
         return mayHold && column !== '_timestamp' ? `${name(column)} = ${id}` : [];
@@ -35,15 +36,14 @@ async function findEverywhere({ org, id, inside, types, range }, signal, show) {
     const streams = lists.flatMap(({ list }) => list);
     const waiting = streams.entries();
     const answers = [];
-    const result = () => ({ id, total: streams.length, answers: answers.filter(Boolean) });
+    const result = () => ({ total: streams.length, answers: answers.filter(Boolean) });
     await Promise.all(Array.from({ length: STREAMS_AT_ONCE }, async () => {
         for (const [index, stream] of waiting) {
-            const where = condition(stream, id, inside);
-            const sql = `SELECT *, _seq FROM ${name(stream.name)} WHERE ${where}`;
+            const sql = `SELECT *, _seq FROM ${name(stream.name)} WHERE ${condition(stream.schema, id, inside)}`;
             const state = await search({ org, type: stream.stream_type, sql, range, size: ROWS_A_STREAM }, signal)
                 .then(data => ({ data }), error => ({ error }));
             signal.throwIfAborted();
-            answers[index] = { stream, where, ...state };
+            answers[index] = { id, inside, stream, ...state };
             show(result());
         }
     }));
@@ -77,12 +77,14 @@ export default function Find({ org }) {
                     <strong>Found in ${answers.filter(({ data }) => data?.hits.length).length} of ${plural(found.data.total, 'stream')}</strong>
                     <span class="faint">${found.loading ? `${answers.length} searched so far` : near ? 'within an hour of the span' : 'over all time'}</span>
                 </p>
-                ${shown.map(answer => html`<${Answer} key=${`${answer.stream.stream_type} ${answer.stream.name}`} id=${found.data.id} ...${answer} />`)}
+                ${shown.map(answer => html`<${Answer} key=${`${answer.stream.stream_type} ${answer.stream.name}`} ...${answer} />`)}
             </div>`}`;
 }
 
-function Answer({ id, stream, where, data, error }) {
+function Answer({ id, inside, stream, data, error }) {
     const hits = data?.hits ?? [];
+    const holdsId = column => hits.some(row => text(field(row, column.name)).toLowerCase().includes(id.toLowerCase()));
+    const where = condition(stream.schema.filter(holdsId), id, inside);
     const range = hits.length > 0 && fixedRange(hits.at(-1)._timestamp - MARGIN, hits[0]._timestamp + MARGIN);
     const inLogs = more => href({ stream: stream.name, mode: 'sql', q: where, ...range, ...more }, 'logs');
     const isLogs = stream.stream_type === 'logs';

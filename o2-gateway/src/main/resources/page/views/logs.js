@@ -1,8 +1,8 @@
-import { html } from '../lib/preact.js';
+import { html, useLayoutEffect } from '../lib/preact.js';
 import { call } from '../core/api.js';
 import { useLoad } from '../core/load.js';
-import { go, href, param } from '../core/route.js';
-import { name } from '../core/sql.js';
+import { go, href, param, pin } from '../core/route.js';
+import { literal, name } from '../core/sql.js';
 import { useRange } from '../core/time.js';
 import { Context } from '../logs/context.js';
 import { Download } from '../logs/download.js';
@@ -17,20 +17,23 @@ import { WithStream } from '../ui/with-stream.js';
 export default ({ org }) => html`<${WithStream} org=${org} type="logs" View=${Logs} kept=${['q', 'mode', 'tail']} />`;
 
 function Logs({ org, stream, picker }) {
-    const described = useLoad(signal => call([org, 'streams', stream, 'schema'], { signal }), [stream]);
-    const search = q => (!isSql() && looksLikeId(q) && q !== param('q') ? go({ q }, 'find') : go({ q, stream }));
+    const described = useLoad(async signal => ({ ...await call([org, 'streams', stream, 'schema'], { signal }), name: stream }), [stream]);
+    useLayoutEffect(() => {
+        if (!param('stream')) pin({ stream });
+    });
+    const search = q => (!isSql() && looksLikeId(q) && q !== param('q') ? go({ q }, 'find') : go({ q }));
     const tailing = param('tail') === 'true' && !isStatement();
     return html`
         <div class="bar">
             ${picker}
             <${Select} label="Language" data-key="l" value=${isSql() ? 'sql' : ''} options=${[['', 'Words'], ['sql', 'SQL']]}
-                onPick=${mode => go({ mode, q: '' })} />
+                onPick=${mode => go({ mode, q: mode && param('q') && `match_all(${literal(param('q'))})` })} />
             <${SearchBox} label="Search" value=${param('q')} onSearch=${search}
                 placeholder=${isSql() ? "status >= 500 AND match_all('timeout'), or a whole SELECT" : 'Words, "a phrase", err*, or an id'} />
             <${TimePicker} />
             <button data-key="w" aria-pressed=${String(tailing)} disabled=${isStatement()} onClick=${() => go({ tail: tailing ? '' : true })}>Live tail</button>
         </div>
-        ${described.data?.name === stream || (described.data && !described.stale)
+        ${described.data?.name === stream
             ? html`<${Answer} key=${stream} org=${org} stream=${described.data} tailing=${tailing} />`
             : html`<${Status} of=${described} />`}`;
 }
