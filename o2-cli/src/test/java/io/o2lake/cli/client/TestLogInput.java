@@ -231,7 +231,14 @@ final class TestLogInput {
     }
 
     private static List<LogInput.Piece> pieces(byte[] file, LogInput.Format format) throws Exception {
-        LogInput input = new LogInput(new ByteArrayInputStream(file), format);
+        // It always has more to say, if only its end, so that no test waits as for input that trickles.
+        InputStream prompt = new ByteArrayInputStream(file) {
+            @Override
+            public synchronized int available() {
+                return Math.max(1, super.available());
+            }
+        };
+        LogInput input = new LogInput(prompt, format);
         List<LogInput.Piece> pieces = new ArrayList<>();
         for (Optional<LogInput.Piece> piece = input.next(); piece.isPresent(); piece = input.next()) {
             pieces.add(piece.get());
