@@ -1,6 +1,7 @@
 import { html, useMemo, useState } from '../lib/preact.js';
 import { seriesColor } from '../core/colors.js';
 import { duration, plural } from '../core/format.js';
+import { go, param } from '../core/route.js';
 import { SECOND, formatTime } from '../core/time.js';
 import { Chart } from '../ui/chart.js';
 import { Swatch, Table } from '../ui/controls.js';
@@ -38,9 +39,8 @@ function drawn({ color, texts }) {
 /** A range query's series as a chart, and as a table of their values at the cursor. A click shows one alone. */
 export function Series({ data, stale }) {
     const [cursor, setCursor] = useState();
-    const [alone, setAlone] = useState();
     const { times, lines } = useMemo(() => align(data), [data]);
-    const picked = lines.find(line => line.name === alone);
+    const picked = lines.find(line => line.name === param('series'));
     const plot = useMemo(() => ({ range: data.range, times, series: (picked ? [picked] : lines).map(drawn) }), [lines, picked]);
     const at = cursor === undefined ? undefined : Math.min(times.length - 1, Math.max(0, Math.round((cursor - times[0]) / data.step)));
     return html`
@@ -54,7 +54,7 @@ export function Series({ data, stale }) {
         <div class="scroll">
             <${Table} label="Series" rows=${lines} stale=${stale} columns=${[
                 ['Series', line => html`
-                    <button class="plain code" data-row aria-pressed=${String(line === picked)} onClick=${() => setAlone(line === picked ? undefined : line.name)}>
+                    <button class="plain code" data-row aria-pressed=${String(line === picked)} onClick=${() => go({ series: line === picked ? '' : line.name })}>
                         <${Swatch} color=${line.color} />${line.name}${line.isHistogram && ' (its count)'}
                     </button>`],
                 [at === undefined ? 'Last' : formatTime(times[at] * SECOND), line => (at === undefined ? line.texts.findLast(Boolean) : line.texts[at]), 'code number reading'],

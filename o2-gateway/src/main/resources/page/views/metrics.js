@@ -41,7 +41,7 @@ export default function Metrics({ org }) {
     if (names.data?.value.length === 0 && !names.data.missing && !query) return html`<${NoData} org=${org} type="metrics" />`;
     return html`
         <div class="bar">
-            <${SearchBox} label="PromQL" value=${query} placeholder="PromQL, as sum by (job) (rate(http_requests_total[5m]))" onSearch=${q => go({ q })} />
+            <${SearchBox} label="PromQL" value=${query} placeholder="PromQL, as sum by (job) (rate(http_requests_total[5m]))" onSearch=${q => go({ q, series: '' })} />
             <${TimePicker} />
         </div>
         <div class="split">
@@ -61,7 +61,7 @@ function Names({ names }) {
     return html`
         <aside class="side names">
             <input type="search" aria-label="Find a metric" placeholder="Find a metric" data-key="f" onInput=${event => setWanted(event.target.value)} />
-            ${matching.slice(0, MAX_NAMES).map(name => html`<a href=${href({ q: suggestion(name) })} title=${name}>${name}</a>`)}
+            ${matching.slice(0, MAX_NAMES).map(name => html`<a href=${href({ q: suggestion(name), series: '' })} title=${name}>${name}</a>`)}
             ${matching.length > MAX_NAMES && html`<p class="faint">and ${count(matching.length - MAX_NAMES)} more</p>`}
         </aside>`;
 }

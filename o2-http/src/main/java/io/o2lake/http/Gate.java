@@ -2,8 +2,10 @@ package io.o2lake.http;
 
 import com.google.common.base.Ticker;
 import com.google.common.util.concurrent.MoreExecutors;
+import com.linecorp.armeria.common.HttpHeaderNames;
 import com.linecorp.armeria.common.HttpMethod;
 import com.linecorp.armeria.common.HttpStatus;
+import com.linecorp.armeria.common.RequestHeaders;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import io.o2lake.catalog.Authenticator;
 import io.o2lake.catalog.Organizations;
@@ -62,6 +64,9 @@ final class Gate {
     }
 
     private CompletableFuture<Optional<Principal>> authenticate(ServiceRequestContext context, Guard guard) {
+        if (isPostedByOtherOrigin(context)) {
+            throw new ApiException(HttpStatus.FORBIDDEN, "A page of another origin may not make this call");
+        }
         for (Credentials place : guard.credentials()) {
             if (place == Credentials.SESSION && sessions != null && Sessions.isFromPage(context)) {
                 return sessions.check(context).thenApply(Optional::of);
@@ -74,6 +79,18 @@ final class Gate {
         }
         throw new ApiException(
                 HttpStatus.UNAUTHORIZED, "Authentication failed: the request has no user and password, and no token");
+    }
+
+    /** A browser that was once given Basic credentials adds them to any page's requests. */
+    private static boolean isPostedByOtherOrigin(ServiceRequestContext context) {
+        RequestHeaders headers = context.request().headers();
+        if (context.method() == HttpMethod.GET || context.method() == HttpMethod.HEAD || Sessions.isFromPage(context)) {
+            return false;
+        }
+        String site = headers.get("sec-fetch-site");
+        String origin = headers.get(HttpHeaderNames.ORIGIN);
+        // Browsers name the site only over TLS and to loopback.
+        return site != null ? site.endsWith("-site") : origin != null && !origin.endsWith("://" + headers.authority());
     }
 
     private static RuntimeException refusal(Throwable thrown) {

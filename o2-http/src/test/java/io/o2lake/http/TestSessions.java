@@ -30,6 +30,8 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Two nodes share the accounts and the lake's secret, and nothing refreshes their copies by the clock. */
 final class TestSessions {
@@ -219,5 +221,29 @@ final class TestSessions {
                         .firstValue("WWW-Authenticate")
                         .orElseThrow())
                 .startsWith("Basic ");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Sec-Fetch-Site, cross-site, 403",
+        "Sec-Fetch-Site, same-site, 403",
+        "Sec-Fetch-Site, same-origin, 200",
+        "Origin, http://127.0.0.1:1, 403",
+        "Origin, null, 403",
+        "Origin, http://127.0.0.1:PORT, 200"
+    })
+    void otherOriginsCannotPostWithThePasswordThatABrowserRemembers(String header, String value, int status)
+            throws Exception {
+        String basic = TestingServer.basic("root:root's password");
+        assertThat(send(
+                                node,
+                                "POST",
+                                "/api/acme",
+                                "Authorization",
+                                basic,
+                                header,
+                                value.replace("PORT", "" + node.port()))
+                        .statusCode())
+                .isEqualTo(status);
     }
 }

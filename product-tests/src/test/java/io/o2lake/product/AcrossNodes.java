@@ -82,6 +82,28 @@ record AcrossNodes(Cluster cluster) {
         assertThat(partial.path("function_error").toString()).contains(lost.url());
         assertThatThrownBy(() -> cluster.coordinator.update("DELETE FROM " + stream))
                 .hasMessageContainingAll("Nothing was deleted", lost.url());
+        if (Browser.isInstalled()) {
+            browseWithout(lost, stream);
+        }
+    }
+
+    /** The lost ingester also has a span and a sample under the stream's name. */
+    private void browseWithout(ServerProcess lost, String stream) throws Exception {
+        ServerProcess node = cluster.coordinator;
+        try (Browser browser = new Browser(node, node.dataFolder().getParent())) {
+            for (String view : List.of("metrics?q=", "traces?stream=", "logs?stream=")) {
+                browser.signIn(node.user(), node.password(), view + stream);
+                browser.expect(
+                        "[role=alert] span",
+                        "The ingester %s cannot be reached, and holds data that is not yet published."
+                                .formatted(lost.url()));
+                browser.press("Show partial results");
+                browser.expect(
+                        ".notice span",
+                        "Partial results: they lack the newest data of the ingester %s.".formatted(lost.url()));
+            }
+            browser.expect(".line .text", "n=2", "n=1");
+        }
     }
 
     private long files(String stream) throws Exception {

@@ -208,6 +208,13 @@ final class TestCluster {
         cluster.flush();
         ingester.ingest("retired", "{\"n\":2}");
         lost.ingest("retired", "{\"n\":3} {\"n\":4} {\"n\":5}");
+        SentSpan.send(
+                lost,
+                "default",
+                "retired",
+                new SentSpan("1".repeat(32), 1, 0, "lost", "lost", 1, Instant.now(), 1, ""));
+        ServerProcess.succeed(
+                lost.call("POST", "/api/default/ingest/metrics/_json", "{\"__name__\":\"retired\",\"value\":1}"));
         String sql = "SELECT n FROM retired ORDER BY n";
 
         String nodes = coordinator.run("nodes").succeeded();
@@ -224,7 +231,7 @@ final class TestCluster {
         assertThat(coordinator.run("sql", "--partial", sql).out()).isEqualTo("n\n-\n1\n2\n");
         Await.until(
                 "its WAL is listed as silent",
-                () -> cluster.run("nodes").succeeded().matches("(?s).*%s +silent +3 .*".formatted(lost.url())));
+                () -> cluster.run("nodes").succeeded().matches("(?s).*%s +silent +5 .*".formatted(lost.url())));
         assertThat(cluster.run("retire", lost.url()).succeeded())
                 .containsPattern("default.retired +3 +received after")
                 .contains("Nothing was changed");
