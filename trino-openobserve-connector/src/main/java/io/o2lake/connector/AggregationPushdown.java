@@ -24,6 +24,8 @@ import java.util.function.Function;
  * one node: many groups stay with the engine, and so does a large scan when there are workers to share it.
  */
 record AggregationPushdown(LakeTable table, Expressions expressions, Estimates estimates, int nodeCount) {
+    private static final String PERCENTILE = "approx_percentile";
+
     static final int MAX_GROUPS = 250_000;
     static final long MAX_ROWS_ON_ONE_OF_MANY_NODES = 50_000_000;
 
@@ -61,7 +63,7 @@ record AggregationPushdown(LakeTable table, Expressions expressions, Estimates e
         if (function.isDistinct()
                 || function.getFilter().isPresent()
                 || !function.getSortItems().isEmpty()
-                || function.getArguments().size() > 1) {
+                || function.getArguments().size() > (function.getFunctionName().equals(PERCENTILE) ? 2 : 1)) {
             return Optional.empty();
         }
         Optional<LakeColumn.Source> argument = function.getArguments().isEmpty()
@@ -79,6 +81,13 @@ record AggregationPushdown(LakeTable table, Expressions expressions, Estimates e
                                 case "min" -> of.apply(Measure.Kind.MIN);
                                 case "max" -> of.apply(Measure.Kind.MAX);
                                 case "sum" -> isNumber ? of.apply(Measure.Kind.SUM) : null;
+                                case PERCENTILE ->
+                                    isNumber
+                                            ? percentile(function.getArguments().getLast())
+                                                    .map(share -> variables.apply(new Measure(
+                                                            Measure.Kind.PERCENTILE, source.column(), share)))
+                                                    .orElse(null)
+                                            : null;
                                 case "avg" ->
                                     isNumber
                                             ? new Call(
@@ -94,5 +103,15 @@ record AggregationPushdown(LakeTable table, Expressions expressions, Estimates e
                                 default -> null;
                             });
                 });
+    }
+
+    /** One out of range is left to the engine, which reports it. */
+    private Optional<Double> percentile(ConnectorExpression argument) {
+        return argument instanceof Variable variable
+                        && expressions.assignments().get(variable.getName()) instanceof AggregateParameter(double share)
+                        && share >= 0
+                        && share <= 1
+                ? Optional.of(share)
+                : Optional.empty();
     }
 }

@@ -141,10 +141,11 @@ public sealed interface LakeColumn extends ColumnHandle {
         public String toString() {
             return measure.equals(Measure.ROW_COUNT)
                     ? "count(*)"
-                    : "%s(%s)"
+                    : "%s(%s%s)"
                             .formatted(
                                     measure.kind().name().toLowerCase(Locale.ROOT),
-                                    measure.column().name());
+                                    measure.column().name(),
+                                    measure.kind() == Measure.Kind.PERCENTILE ? ", " + measure.share() : "");
         }
     }
 

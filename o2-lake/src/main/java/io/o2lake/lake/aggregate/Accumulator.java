@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** One measure's state for each group of one run. */
 final class Accumulator {
     private final Measure measure;
+    private final Digests digests = new Digests();
     private long[] counts = new long[0];
     private long[] bits = new long[0];
     private @Nullable Slice[] texts = new Slice[0];
@@ -27,6 +28,8 @@ final class Accumulator {
             for (int row = 0; row < rowCount; row++) {
                 counts[groups[row]] += block != null && block.isNull(row) ? 0 : 1;
             }
+        } else if (measure.kind() == Measure.Kind.PERCENTILE) {
+            digests.add(measure.type(), block, groups, groupCount);
         } else if (measure.type() == ColumnType.VARCHAR) {
             addTexts(block, groups);
         } else {
@@ -73,6 +76,9 @@ final class Accumulator {
     Object state(int group) {
         if (measure.kind() == Measure.Kind.COUNT) {
             return counts[group];
+        }
+        if (measure.kind() == Measure.Kind.PERCENTILE) {
+            return digests.state(group);
         }
         if (measure.type() == ColumnType.VARCHAR) {
             return texts[group];

@@ -5,8 +5,12 @@ import io.o2lake.format.column.ColumnType;
 import io.o2lake.lake.scan.Column;
 import org.jspecify.annotations.Nullable;
 
-/** An aggregate of a column's values that are not null. Its state is null, or a {@code Long}, {@code Double} or {@code Slice}. */
-public record Measure(Kind kind, Column column) {
+/**
+ * An aggregate of a column's values that are not null. Its state is null, or a {@code Long}, {@code Double} or {@code Slice}.
+ *
+ * @param share from 0 to 1, for a percentile
+ */
+public record Measure(Kind kind, Column column, double share) {
     /** Every row has a time. */
     public static final Measure ROW_COUNT = new Measure(Kind.COUNT, Column.TIMESTAMP);
 
@@ -16,14 +20,20 @@ public record Measure(Kind kind, Column column) {
         MAX,
         SUM,
         /** As an average needs it, so that integers cannot overflow. */
-        SUM_AS_DOUBLE
+        SUM_AS_DOUBLE,
+        /** Estimated as in Trino. Its state is a serialized t-digest. */
+        PERCENTILE
+    }
+
+    public Measure(Kind kind, Column column) {
+        this(kind, column, 0);
     }
 
     public ColumnType type() {
         return switch (kind) {
             case COUNT -> ColumnType.BIGINT;
             case SUM_AS_DOUBLE -> ColumnType.DOUBLE;
-            case MIN, MAX, SUM -> column.type();
+            case MIN, MAX, SUM, PERCENTILE -> column.type();
         };
     }
 
@@ -36,6 +46,7 @@ public record Measure(Kind kind, Column column) {
         return switch (left) {
             case Long number -> combine((long) number, (long) right);
             case Double number -> combine((double) number, (double) right);
+            case Slice digest when kind == Kind.PERCENTILE -> Digests.merge(digest, (Slice) right);
             default -> prefers((Slice) right, (Slice) left) ? right : left;
         };
     }
@@ -45,7 +56,15 @@ public record Measure(Kind kind, Column column) {
             case MIN -> Math.min(left, right);
             case MAX -> Math.max(left, right);
             case COUNT, SUM, SUM_AS_DOUBLE -> Math.addExact(left, right);
+            case PERCENTILE -> throw new IllegalStateException("A digest is no number");
         };
+    }
+
+    @Nullable
+    Object result(@Nullable Object state) {
+        return kind == Kind.PERCENTILE && state instanceof Slice digest
+                ? Digests.valueAt(digest, share, type())
+                : state;
     }
 
     /** As in Trino, NaN is the least and the greatest only where there is nothing else. */

@@ -53,16 +53,22 @@ final class Partial {
             return;
         }
         for (int index = 0; index < known.length; index++) {
-            known[index] = aggregation.measures().get(index).combine(known[index], states[index]);
+            Object combined = aggregation.measures().get(index).combine(known[index], states[index]);
+            bytes += size(combined) - size(known[index]);
+            known[index] = combined;
         }
     }
 
     private static long size(List<@Nullable Object> values) {
         long size = 0;
         for (Object value : values) {
-            size += VALUE_BYTES + (value instanceof Slice text ? text.getRetainedSize() : 0);
+            size += size(value);
         }
         return size;
+    }
+
+    private static long size(@Nullable Object value) {
+        return VALUE_BYTES + (value instanceof Slice bytes ? bytes.getRetainedSize() : 0);
     }
 
     void addAll(Partial other) {
@@ -94,7 +100,9 @@ final class Partial {
                 BlockBuilder builder = type.createBlockBuilder(null, rows.size());
                 int measure = channel - aggregation.keys().size();
                 for (Map.Entry<List<@Nullable Object>, @Nullable Object[]> row : rows) {
-                    Object value = measure < 0 ? row.getKey().get(channel) : row.getValue()[measure];
+                    Object value = measure < 0
+                            ? row.getKey().get(channel)
+                            : aggregation.measures().get(measure).result(row.getValue()[measure]);
                     TypeUtils.writeNativeValue(
                             type,
                             builder,
