@@ -14,6 +14,8 @@ import io.o2lake.catalog.ClusterTokens;
 import io.o2lake.connector.OpenObservePlugin;
 import io.o2lake.connector.metrics.PromqlFunction;
 import io.o2lake.host.access.AccessPlugin;
+import io.o2lake.host.direct.DirectModule;
+import io.o2lake.host.planning.PlanningModule;
 import io.o2lake.lake.Lake;
 import io.o2lake.lake.fresh.FreshRows;
 import io.trino.execution.resourcegroups.InternalResourceGroupManager;
@@ -123,6 +125,7 @@ public final class TrinoHost {
 
         Module installation = binder -> {
             injector.set(binder.getProvider(Injector.class));
+
             Provider<PluginInstaller> installer = binder.getProvider(PluginInstaller.class);
             OptionalBinder.newOptionalBinder(binder, PluginManager.PluginsProvider.class)
                     .setBinding()
@@ -144,7 +147,7 @@ public final class TrinoHost {
         new Server() {
             @Override
             protected Iterable<? extends Module> getAdditionalModules() {
-                return List.of(new RewritesModule(), access, installation);
+                return List.of(new RewritesModule(), new PlanningModule(), new DirectModule(), access, installation);
             }
         }.start(OpenObservePlugin.TRINO_VERSION);
         return new TrinoHost(requireNonNull(injector.get()).get(), options.folder());
@@ -212,7 +215,9 @@ public final class TrinoHost {
         properties.put("query.max-memory-per-node", Runtime.getRuntime().maxMemory() * 2 / 5 + "B");
         properties.put("query.max-history", "50");
         properties.put("query.min-expire-age", "1m");
-        // A small query is mostly Trino's calls to itself, which these make fewer and cheaper.
+        // An ended task holds some 25 kB until then. A worker's must outlast a coordinator's attempts to reach it.
+        properties.put("task.info.max-age", options.certificate().isPresent() ? "10s" : "2m");
+        // A small query in a cluster is mostly calls between its nodes, which these make fewer and cheaper.
         properties.put("exchange.acknowledge-pages", "false");
         properties.put("internal-communication.http2.enabled", "false");
         properties.putAll(options.overrides());
