@@ -110,7 +110,7 @@ public final class SqlClient implements AutoCloseable {
 
     /**
      * Gives each row as an object without its nulls, in which a timestamp with a zone is epoch microseconds. If the
-     * consumer throws, the query is cancelled. A query that has begun is never sent again.
+     * consumer throws, the query is cancelled. A query that has given a reply is never sent again.
      */
     public Work query(Session session, Sql sql, Consumer<ObjectNode> rows) throws IOException {
         // Trino knows only the name, which a passcode shares with its user.
@@ -152,12 +152,14 @@ public final class SqlClient implements AutoCloseable {
         }
     }
 
-    /** Trino runs a query only once its first result is asked for, so trying the next coordinator is safe. */
+    /** A statement that changes something runs only once its first result is asked for, so trying the next coordinator is safe. */
     private StatementClient start(Session session, Sql sql) throws IOException {
         OkHttpClient signedIn = http.get()
                 .newBuilder()
                 .addInterceptor(chain -> chain.proceed(chain.request()
                         .newBuilder()
+                        // By this the coordinator knows that we take rows from its first reply.
+                        .header("User-Agent", "o2/1")
                         .header(
                                 "Authorization",
                                 Credentials.basic(
