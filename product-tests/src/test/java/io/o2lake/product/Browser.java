@@ -35,6 +35,7 @@ final class Browser implements AutoCloseable {
     private final ServerProcess server;
     private final ChromeDriverService service;
     final RemoteWebDriver driver;
+private int loads;
 
     /** For a test that has more to check than the page, and so must not be skipped. */
     static boolean isInstalled() {
@@ -104,13 +105,12 @@ final class Browser implements AutoCloseable {
 
     /** Loads the page anew, as a link from elsewhere does. */
     void open(String view) {
-        driver.get("about:blank");
-        driver.get(server.url() + "/#/" + view);
+        driver.get("%s/?load=%s#/%s".formatted(server.url(), ++loads, view));
     }
 
     /** In place of whoever is signed in. */
     void signIn(String user, String password, String view) throws Exception {
-        open(view);
+        driver.get(server.url() + "/page/style/icon.svg");
         driver.executeScript("localStorage.clear()");
         open(view);
         type("[name=user]", user);
