@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.util.List;
+import java.util.UUID;
 
 /** Statements and calls that each need several of a cluster's roles. */
 record AcrossNodes(Cluster cluster) {
@@ -68,8 +71,40 @@ record AcrossNodes(Cluster cluster) {
             }
             assertThat(cluster.coordinator.column("SELECT sum(value) FROM default_metrics.routed"))
                     .containsExactly(42.0);
+            useOneSessionEverywhere(gateway);
             assertThat(gateway.stop()).isZero();
         }
+    }
+
+    private void useOneSessionEverywhere(ServerProcess gateway) throws Exception {
+        Tenants.Login user = new Tenants.Login("roaming", "a password");
+        ServerProcess.succeed(gateway.call(
+                "POST",
+                "/api/default/users",
+                "{\"email\":\"%s\",\"password\":\"%s\",\"role\":\"editor\"}".formatted(user.user(), user.secret())));
+        String[] key = {"O2-Session-Key", UUID.randomUUID().toString()};
+        ServerProcess withTls = cluster.ingesters.getLast();
+        List<String> cookie = Splitter.on("; ")
+                .splitToList(withTls.send(user.sign(withTls.anonymousRequest("/auth/session"))
+                                .headers(key)
+                                .POST(HttpRequest.BodyPublishers.noBody()))
+                        .headers()
+                        .firstValue("Set-Cookie")
+                        .orElseThrow());
+        assertThat(cookie).contains("Secure");
+        for (ServerProcess node : Iterables.concat(cluster.processes(), List.of(gateway))) {
+            assertThat(node.send(node.anonymousRequest("/"))
+                            .headers()
+                            .firstValue("Content-Security-Policy")
+                            .orElseThrow())
+                    .startsWith("default-src 'none'; script-src 'self'; style-src 'self';");
+            ServerProcess.succeed(node.send(
+                    node.anonymousRequest("/api/default/streams").headers(key).header("Cookie", cookie.getFirst())));
+        }
+        // The gateway passes this on to an ingester.
+        ServerProcess.succeed(gateway.send(
+                gateway.anonymousRequest("/api/default/_license").headers(key).header("Cookie", cookie.getFirst())));
+        ServerProcess.succeed(gateway.call("DELETE", "/api/default/users/roaming", ""));
     }
 
     /** The stream's rows {@code n} 1 and 2 can be read, and the lost ingester has more. */

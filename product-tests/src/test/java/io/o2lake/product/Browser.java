@@ -35,7 +35,7 @@ final class Browser implements AutoCloseable {
     private final ServerProcess server;
     private final ChromeDriverService service;
     final RemoteWebDriver driver;
-private int loads;
+    private int loads;
 
     /** For a test that has more to check than the page, and so must not be skipped. */
     static boolean isInstalled() {
