@@ -26,6 +26,7 @@
         <module>o2-ingester</module>
         <module>o2-compactor</module>
         <module>o2-gateway</module>
+        <module>o2-scheduler</module>
         <module>trino-openobserve-connector</module>
         <module>o2-trino-host</module>
         <module>o2-cli</module>
@@ -69,6 +70,22 @@
                 <groupId>com.google.re2j</groupId>
                 <artifactId>re2j</artifactId>
                 <version>1.8</version>
+            </dependency>
+            <dependency>
+                <groupId>com.icegreen</groupId>
+                <artifactId>greenmail</artifactId>
+                <version>2.1.13</version>
+                <exclusions>
+                    <!-- A second copy of the mail library. -->
+                    <exclusion>
+                        <groupId>org.eclipse.angus</groupId>
+                        <artifactId>jakarta.mail</artifactId>
+                    </exclusion>
+                    <exclusion>
+                        <groupId>junit</groupId>
+                        <artifactId>junit</artifactId>
+                    </exclusion>
+                </exclusions>
             </dependency>
             <dependency>
                 <groupId>com.linecorp.armeria</groupId>

@@ -71,6 +71,10 @@ services:
     <<: *node
     command: [start, --role=compactor]
 
+  scheduler:
+    <<: *node
+    command: [start, --role=scheduler]
+
   coordinator:
     <<: *node
     command: [start, --role=coordinator]

@@ -33,3 +33,21 @@ spec:
           args: [start, --role=worker]
       volumes:
         - {name: data, emptyDir: {}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: o2-scheduler
+spec:
+  replicas: 1
+  selector:
+    matchLabels: {app: o2, role: scheduler}
+  template:
+    metadata:
+      labels: {app: o2, role: scheduler}
+    spec:
+      containers:
+        - name: o2
+          args: [start, --role=scheduler]
+      volumes:
+        - {name: data, emptyDir: {}}

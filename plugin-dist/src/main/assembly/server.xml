@@ -17,6 +17,7 @@
                 <!-- By name: any other file there holds the settings of whoever builds. -->
                 <include>etc/jvm.config</include>
                 <include>etc/o2.properties</include>
+                <include>etc/shipped-rules/*.yaml</include>
             </includes>
         </fileSet>
     </fileSets>

@@ -22,7 +22,11 @@ public record StoredRule(
      * @param owner empty for the root user, whose name may change
      * @param file empty unless it comes from one
      */
-    public record Draft(String id, String org, String owner, String file, String definition, boolean enabled) {}
+    public record Draft(String id, String org, String owner, String file, String definition, boolean enabled) {
+        public Draft withEnabled(boolean value) {
+            return new Draft(id, org, owner, file, definition, value);
+        }
+    }
 
     public String id() {
         return draft.id();

@@ -17,6 +17,7 @@ import io.o2lake.cli.admin.RecoverCommand;
 import io.o2lake.cli.admin.RestoreCommand;
 import io.o2lake.cli.admin.RetentionCommand;
 import io.o2lake.cli.admin.RetireCommand;
+import io.o2lake.cli.admin.RulesCommand;
 import io.o2lake.cli.client.ConnectCommand;
 import io.o2lake.cli.client.LoadCommand;
 import io.o2lake.cli.client.ReadyCommand;
@@ -59,6 +60,7 @@ import picocli.CommandLine.ScopeType;
             AccountCommand.User.class,
             AccountCommand.ServiceAccount.class,
             AccountCommand.Token.class,
+            RulesCommand.class,
             RetentionCommand.class,
             NodesCommand.class,
             RetireCommand.class,

@@ -22,6 +22,8 @@ import io.o2lake.lake.Lake;
 import io.o2lake.lake.LakeConfig;
 import io.o2lake.lake.cache.CacheConfig;
 import io.o2lake.lake.store.Stores;
+import io.o2lake.scheduler.SchedulerConfig;
+import io.o2lake.scheduler.deliver.SmtpConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,6 +50,8 @@ public record Settings(
         SqlConfig sql,
         PromqlConfig promql,
         WorkloadConfig workloads,
+        SchedulerConfig scheduler,
+        SmtpConfig smtp,
         NodeConfig node) {
     static final List<Class<?>> CONFIG_CLASSES = List.of(
             CatalogConfig.class,
@@ -59,12 +63,22 @@ public record Settings(
             SqlConfig.class,
             PromqlConfig.class,
             WorkloadConfig.class,
+            SchedulerConfig.class,
+            SmtpConfig.class,
             NodeConfig.class);
 
     private static final String TRINO_PREFIX = "trino.";
 
     public static Settings load(Map<String, String> commandLine) throws IOException {
-        return load(Path.of(System.getProperty("o2.home", "."), "etc"), System.getenv(), commandLine);
+        return load(etc(), System.getenv(), commandLine);
+    }
+
+    private static Path etc() {
+        return Path.of(System.getProperty("o2.home", "."), "etc");
+    }
+
+    public Path rulesFolder() {
+        return scheduler.getRulesFolder().orElseGet(() -> etc().resolve("rules"));
     }
 
     static Settings load(Path etc, Map<String, String> environment, Map<String, String> commandLine)
@@ -114,6 +128,8 @@ public record Settings(
                     factory.build(SqlConfig.class),
                     factory.build(PromqlConfig.class),
                     factory.build(WorkloadConfig.class),
+                    factory.build(SchedulerConfig.class),
+                    factory.build(SmtpConfig.class),
                     factory.build(NodeConfig.class));
         } catch (ConfigurationException e) {
             throw new CommandException(Configs.describe(e));

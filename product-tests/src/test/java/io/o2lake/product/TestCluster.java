@@ -272,6 +272,12 @@ final class TestCluster {
 
     @Test
     @Order(10)
+    void testKilledSchedulersMissAndDoubleNothing() throws Exception {
+        System.out.println(new KilledSchedulers(cluster).run(Integer.getInteger("o2.kills", 3)));
+    }
+
+    @Test
+    @Order(11)
     void testRestoreAndRecoverGiveTheSameAnswersAfterLaterMerges() throws Exception {
         sendRound();
         cluster.flush();

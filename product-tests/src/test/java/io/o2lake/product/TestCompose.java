@@ -39,7 +39,12 @@ final class TestCompose {
                 new ObjectMapper().readTree(config(PASSWORDS).succeeded()).get("services");
         assertThat(services.findValues("command").stream()
                         .map(command -> command.path(1).asText()))
-                .contains("--role=ingester", "--role=compactor", "--role=coordinator", "--role=worker");
+                .contains(
+                        "--role=ingester",
+                        "--role=compactor",
+                        "--role=scheduler",
+                        "--role=coordinator",
+                        "--role=worker");
         assertThat(services.findValues("environment").stream()
                         .flatMap(JsonNode::propertyStream)
                         .filter(variable -> variable.getKey().matches(".*(PASSWORD|SECRET).*"))

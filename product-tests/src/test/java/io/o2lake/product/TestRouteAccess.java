@@ -61,6 +61,11 @@ final class TestRouteAccess {
             Map.entry(
                     "POST /api/organizations|PUT /api/:org/quota|PUT /node/(flush|compact)|GET /node/routes",
                     Access.ROOT),
+            Map.entry("GET /api/(:org/rules|v2/:org/alerts)(/:id)?", Access.READERS),
+            Map.entry(
+                    "(POST|PUT|PATCH|DELETE) /api/(:org/rules|v2/:org/alerts)(/:id.*)?|GET /api/:org/alerts/.*",
+                    Access.EDITORS),
+            Map.entry("(POST|PUT|DELETE) /api/:org/alerts/(destinations|templates)(/:name)?", Access.ADMINS),
             Map.entry("GET /node/(fresh|publish)/.*", Access.NODES));
 
     private record Route(String method, String pattern) {

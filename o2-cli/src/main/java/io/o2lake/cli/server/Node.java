@@ -39,6 +39,8 @@ import io.o2lake.lake.recovery.Descriptions;
 import io.o2lake.lake.store.Ballast;
 import io.o2lake.lake.store.Disk;
 import io.o2lake.lake.store.LocalStore;
+import io.o2lake.scheduler.Scheduler;
+import io.o2lake.scheduler.api.RuleRoutes;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.channels.FileLock;
@@ -114,6 +116,19 @@ final class Node {
         Optional<IngestRouter> router = role == Role.GATEWAY
                 ? Optional.of(keep(new IngestRouter(lake.catalog().nodes(), tokens)))
                 : Optional.empty();
+        Optional<Scheduler> scheduler = role.includes(Role.SCHEDULER)
+                ? Optional.of(new Scheduler(
+                        lake,
+                        freshRows,
+                        sql,
+                        directory,
+                        new Scheduler.Options(
+                                settings.scheduler(),
+                                settings.rulesFolder(),
+                                settings.smtp(),
+                                settings.promql(),
+                                settings.ingester())))
+                : Optional.empty();
         keep(new HttpServer(
                 listeners.http(role), httpKey.map(key -> key::current), authenticator, () -> ready, routes -> {
                     // Of two routes that match, the earlier wins, and an ingester serves /api/{org}.
@@ -131,6 +146,8 @@ final class Node {
                     SearchRoutes.register(routes, lake.catalog().streams(), sql);
                     TraceRoutes.register(routes, lake.catalog().streams(), sql);
                     JaegerRoutes.register(routes, lake.catalog().streams(), sql);
+                    RuleRoutes.register(routes, lake.catalog());
+                    scheduler.ifPresent(own -> own.export(routes.metrics()));
                     if (role.runsTrino()) {
                         CacheMetrics.register(routes.metrics(), lake.caches());
                     }
@@ -169,6 +186,7 @@ final class Node {
         if (role.includes(Role.COORDINATOR) && settings.sql().getWarmUpRounds() > 0) {
             keep(new WarmUp(server, lake.catalog(), settings.sql().getWarmUpRounds()));
         }
+        scheduler.ifPresent(own -> keep(own).start());
         server.announce(folder);
         started.push(() -> Files.deleteIfExists(folder.localServer()));
         trino.ifPresent(own -> certificate.ifPresent(served -> followRenewals("sql-certificate", served, renewed -> {

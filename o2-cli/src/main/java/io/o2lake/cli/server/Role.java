@@ -9,7 +9,8 @@ enum Role {
     COMPACTOR,
     COORDINATOR,
     WORKER,
-    GATEWAY;
+    GATEWAY,
+    SCHEDULER;
 
     boolean includes(Role part) {
         return this == ALL || this == part;

@@ -38,7 +38,7 @@ public record Translation(
         OTHER
     }
 
-    Sql sql() {
+    public Sql sql() {
         return limited(range, offset, limit);
     }
 

@@ -1,16 +1,11 @@
 package io.o2lake.gateway.search;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Maps;
 import io.o2lake.gateway.dialect.Buckets;
-import io.o2lake.gateway.dialect.Kind;
 import io.o2lake.gateway.dialect.Translation;
 import io.o2lake.gateway.dialect.Translation.Order;
 import io.o2lake.gateway.dialect.Translation.Shape;
-import io.o2lake.gateway.dialect.Value;
 import io.o2lake.gateway.sql.Partial;
 import io.o2lake.gateway.sql.Sql;
 import io.o2lake.gateway.sql.SqlClient;
@@ -18,18 +13,15 @@ import io.o2lake.gateway.sql.TimeRange;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** Runs one query, whole or a slice of time at a time. */
 final class Search {
@@ -113,24 +105,10 @@ final class Search {
                 ? Sql.of("SELECT count(*) AS zo_sql_num FROM (?)", whole.limited(slice, whole.offset(), whole.limit()))
                 : whole.limited(slice, offset(), OptionalLong.of(limit));
 
-        Map<String, Value> times =
-                Map.copyOf(Maps.filterValues(whole.columns().all(), column -> column.kind() == Kind.TIMESTAMP));
-        Consumer<ObjectNode> hits = hit -> sink.add(times.isEmpty() ? hit : withTimesAsText(hit, times));
+        UnaryOperator<ObjectNode> timesAsText = whole.columns().timesAsText();
+        Consumer<ObjectNode> hits = hit -> sink.add(timesAsText.apply(hit));
         Partial<SqlClient.Work> work = Partial.ask(
                 session, () -> request.allowPartial() && sink.startOver(), asked -> client.query(asked, sql, hits));
         return new Outcome(work.answer(), work.missing());
-    }
-
-    /** Only {@code _timestamp} stays a number. A bucket shows its own zone's time. */
-    private static ObjectNode withTimesAsText(ObjectNode hit, Map<String, Value> times) {
-        for (Map.Entry<String, JsonNode> field : hit.properties()) {
-            Value column = times.get(field.getKey().toLowerCase(Locale.ROOT));
-            if (column != null && field.getValue().isLong()) {
-                field.setValue(TextNode.valueOf(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(Instant.EPOCH
-                        .plus(field.getValue().longValue(), ChronoUnit.MICROS)
-                        .atOffset(column.buckets().map(Buckets::offset).orElse(ZoneOffset.UTC)))));
-            }
-        }
-        return hit;
     }
 }

@@ -3,7 +3,6 @@ package io.o2lake.gateway.search;
 import io.o2lake.catalog.StreamName;
 import io.o2lake.catalog.StreamType;
 import io.o2lake.catalog.Streams;
-import io.o2lake.catalog.access.Right;
 import io.o2lake.gateway.dialect.Columns;
 import io.o2lake.gateway.dialect.Selects;
 import io.o2lake.gateway.sql.SqlClient;
@@ -26,11 +25,7 @@ record Searcher(Streams streams, SqlClient client, SqlClient.Session session, St
                 request);
     }
 
-    /** A stream that the caller may not read is like one that does not exist, also in the errors that its types would give. */
     Optional<Columns> columns(StreamName name) {
-        return Optional.of(name)
-                .filter(_ -> name.type() != StreamType.METRICS && session.user().may(Right.READ, name))
-                .flatMap(streams::find)
-                .map(stream -> Columns.of(stream.columns()));
+        return Columns.readBy(session.user(), streams, name);
     }
 }

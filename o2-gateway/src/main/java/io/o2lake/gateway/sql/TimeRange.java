@@ -34,7 +34,7 @@ public record TimeRange(Instant start, Instant end) {
         return micros(end);
     }
 
-    private static long micros(Instant time) {
+    public static long micros(Instant time) {
         return TimeUnit.MICROSECONDS.convert(Duration.between(Instant.EPOCH, time));
     }
 
