@@ -66,7 +66,11 @@ final class Http implements AutoCloseable {
                 .build());
     }
 
-    /** One attempt. Closing the lines ends the call. */
+    HttpResponse<String> attempt(String path, String contentType, byte[] body) throws IOException, InterruptedException {
+return client.send(request(path).header("Content-Type", contentType).POST(BodyPublishers.ofByteArray(body)).build(), BodyHandlers.ofString());
+}
+
+/** One attempt. Closing the lines ends the call. */
     Stream<String> lines(String path, String json) throws IOException, InterruptedException {
         return client.send(request(path).POST(BodyPublishers.ofString(json)).build(), BodyHandlers.ofLines())
                 .body();

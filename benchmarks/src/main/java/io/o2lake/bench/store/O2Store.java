@@ -1,4 +1,5 @@
 package io.o2lake.bench.store;
+import java.time.Duration;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Range;
@@ -69,7 +70,20 @@ public final class O2Store implements Store {
         return new SearchClient(server.http());
     }
 
-    /** Leaves every cache empty. */
+    /** Its rows are as old as {@code age} is now, or with zero get the time of their arrival. */
+public LiveStream liveStream(String name, int bodyBytes, Duration age) throws IOException {
+return new LiveStream(server.http(), name, loader.dataset(), bodyBytes, age);
+}
+
+public BusyRules busyRules() throws IOException {
+return new BusyRules(server.http());
+}
+
+public Connection connect() throws SQLException {
+return server.connect();
+}
+
+/** Leaves every cache empty. */
     public void restart() throws IOException, SQLException, InterruptedException {
         connection.close();
         server.restart();
