@@ -1,4 +1,5 @@
 package io.o2lake.bench;
+
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
@@ -8,9 +9,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
-
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 
 /** Steps that repeat on threads of their own until this is closed, which throws what any of them threw. */
 final class Loops implements AutoCloseable {

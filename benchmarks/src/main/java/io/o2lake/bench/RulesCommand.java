@@ -1,9 +1,13 @@
 package io.o2lake.bench;
+
 import com.google.common.base.Stopwatch;
+import com.google.common.math.Quantiles;
+import com.google.common.math.Stats;
 import io.o2lake.bench.data.Dataset;
 import io.o2lake.bench.store.BusyRules;
 import io.o2lake.bench.store.LiveStream;
 import io.o2lake.bench.store.O2Store;
+import io.o2lake.bench.suite.Query;
 import io.o2lake.bench.suite.Suite;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -16,16 +20,15 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.random.RandomGenerator;
-import com.google.common.math.Stats;
-
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.ExitCode;
-import io.o2lake.bench.suite.Query;
-import com.google.common.math.Quantiles;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-@Command(name = "rules", description = "Times the suite without and with rules that run each minute, and tells whether those ran on time.")
+@Command(
+        name = "rules",
+        description =
+                "Times the suite without and with rules that run each minute, and tells whether those ran on time.")
 final class RulesCommand implements Callable<Integer> {
     private static final int LIVE_BODY_BYTES = 700_000;
     private static final Duration THINKING_TIME = Duration.ofMillis(100);
@@ -36,7 +39,10 @@ final class RulesCommand implements Callable<Integer> {
     @Option(names = "--rules", paramLabel = "N", description = "How many (${DEFAULT-VALUE})")
     int ruleCount = 1000;
 
-    @Option(names = "--minutes", paramLabel = "N", description = "How long they are watched, after one to warm up (${DEFAULT-VALUE})")
+    @Option(
+            names = "--minutes",
+            paramLabel = "N",
+            description = "How long they are watched, after one to warm up (${DEFAULT-VALUE})")
     int minutes = 3;
 
     @Override
@@ -57,7 +63,9 @@ final class RulesCommand implements Callable<Integer> {
             ask(store, dataset, random, Duration.ofMinutes(1), THINKING_TIME);
             long runs = store.metric("o2_rule_runs_total");
             Duration cpu = store.process().cpuTime();
-            print("With %s rules".formatted(ruleCount), ask(store, dataset, random, Duration.ofMinutes(minutes), THINKING_TIME));
+            print(
+                    "With %s rules".formatted(ruleCount),
+                    ask(store, dataset, random, Duration.ofMinutes(minutes), THINKING_TIME));
             long late = store.metric("o2_rule_late_runs_total");
             long failed = store.metric("o2_rule_failures_total");
             System.out.printf(
@@ -76,11 +84,14 @@ final class RulesCommand implements Callable<Integer> {
         }
     }
 
-    private static List<Double> ask(O2Store store, Dataset dataset, RandomGenerator random, Duration length, Duration pause)
+    private static List<Double> ask(
+            O2Store store, Dataset dataset, RandomGenerator random, Duration length, Duration pause)
             throws SQLException, InterruptedException {
         List<Double> millis = new ArrayList<>();
         Deque<Query> round = new ArrayDeque<>();
-        for (Stopwatch asking = Stopwatch.createStarted(); asking.elapsed().compareTo(length) < 0; Thread.sleep(pause)) {
+        for (Stopwatch asking = Stopwatch.createStarted();
+                asking.elapsed().compareTo(length) < 0;
+                Thread.sleep(pause)) {
             if (round.isEmpty()) {
                 round.addAll(Suite.anyRound(dataset, random));
             }
@@ -92,10 +103,16 @@ final class RulesCommand implements Callable<Integer> {
     }
 
     private static void print(String phase, List<Double> millis) {
-        Map<Integer, Double> percentiles = Quantiles.percentiles().indexes(50, 90, 99).compute(millis);
+        Map<Integer, Double> percentiles =
+                Quantiles.percentiles().indexes(50, 90, 99).compute(millis);
         System.out.printf(
                 Locale.ROOT,
                 "%s: %d queries, median %.1f ms, mean %.1f, p90 %.1f, p99 %.1f%n",
-                phase, millis.size(), percentiles.get(50), Stats.meanOf(millis), percentiles.get(90), percentiles.get(99));
+                phase,
+                millis.size(),
+                percentiles.get(50),
+                Stats.meanOf(millis),
+                percentiles.get(90),
+                percentiles.get(99));
     }
 }

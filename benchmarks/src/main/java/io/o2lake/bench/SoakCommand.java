@@ -1,11 +1,18 @@
 package io.o2lake.bench;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
+import com.google.common.math.Quantiles;
 import io.o2lake.bench.store.BusyRules;
 import io.o2lake.bench.store.LiveStream;
 import io.o2lake.bench.store.O2Store;
 import java.io.IOException;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -14,21 +21,16 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import static com.google.common.base.Preconditions.checkState;
-
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.ExitCode;
-import java.sql.Statement;
-import java.sql.Connection;
-import com.google.common.math.Quantiles;
-import com.google.common.collect.ConcurrentHashMultiset;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "soak",
-        description = "Offers more than o2 can take, beside merging, retention, dashboards and rules. Prints what the process holds,"
-                + " and checks that each acknowledged row is stored once.")
+        description =
+                "Offers more than o2 can take, beside merging, retention, dashboards and rules. Prints what the process holds,"
+                        + " and checks that each acknowledged row is stored once.")
 final class SoakCommand implements Callable<Integer> {
     private static final int BODY_BYTES = 4_000_000;
     private static final String EXPIRING = "expiring";
@@ -37,7 +39,8 @@ final class SoakCommand implements Callable<Integer> {
             "SELECT count(*)" + RECENT,
             "SELECT *" + RECENT + " ORDER BY _timestamp DESC LIMIT 100",
             "SELECT date_trunc('minute', _timestamp), level, count(*)" + RECENT + " GROUP BY 1, 2",
-            "SELECT kubernetes_pod_name, count(*)" + RECENT + " AND level = 'error' GROUP BY 1 ORDER BY 2 DESC LIMIT 10",
+            "SELECT kubernetes_pod_name, count(*)" + RECENT
+                    + " AND level = 'error' GROUP BY 1 ORDER BY 2 DESC LIMIT 10",
             "SELECT count(*)" + RECENT + " AND match_all('timeout')");
 
     @Mixin
@@ -46,7 +49,10 @@ final class SoakCommand implements Callable<Integer> {
     @Option(names = "--minutes", paramLabel = "N", description = "How long (${DEFAULT-VALUE})")
     int minutes = 30;
 
-    @Option(names = "--senders", paramLabel = "N", description = "Connections that each offer 4 MB a second (${DEFAULT-VALUE})")
+    @Option(
+            names = "--senders",
+            paramLabel = "N",
+            description = "Connections that each offer 4 MB a second (${DEFAULT-VALUE})")
     int senders = 96;
 
     @Option(names = "--rules", paramLabel = "N", description = "Rules that run each minute (${DEFAULT-VALUE})")
@@ -62,7 +68,8 @@ final class SoakCommand implements Callable<Integer> {
                 Connection connection = store.connect()) {
             LiveStream live = store.liveStream(BusyRules.STREAM, BODY_BYTES, Duration.ZERO);
             // Its rows pass their retention halfway through, and are refused from then on.
-            LiveStream expiring = store.liveStream(EXPIRING, Bench.BODY_BYTES, Duration.ofDays(1).minusSeconds(minutes * 30L));
+            LiveStream expiring = store.liveStream(
+                    EXPIRING, Bench.BODY_BYTES, Duration.ofDays(1).minusSeconds(minutes * 30L));
             try (Statement statement = connection.createStatement()) {
                 statement.execute("CREATE TABLE %s (batch varchar) WITH (data_retention = 1)".formatted(EXPIRING));
             }
@@ -96,7 +103,8 @@ final class SoakCommand implements Callable<Integer> {
     }
 
     private void watch(O2Store store, LiveStream live) throws IOException, InterruptedException {
-        System.out.println("| Minute | Million rows | Least heap, MB | Resident, MB | Files | Threads | WAL, MB |\n|--:|--:|--:|--:|--:|--:|--:|");
+        System.out.println(
+                "| Minute | Million rows | Least heap, MB | Resident, MB | Files | Threads | WAL, MB |\n|--:|--:|--:|--:|--:|--:|--:|");
         Instant start = Instant.now();
         for (int minute = 1; minute <= minutes; minute++) {
             long leastHeap = Long.MAX_VALUE;
@@ -119,9 +127,15 @@ final class SoakCommand implements Callable<Integer> {
 
     private int report(O2Store store, LiveStream live, BusyRules rules, Connection connection) throws Exception {
         System.out.println("Replies to senders: " + live.replies());
-        Map<Integer, Double> percentiles = Quantiles.percentiles().indexes(50, 99).compute(panelMillis);
+        Map<Integer, Double> percentiles =
+                Quantiles.percentiles().indexes(50, 99).compute(panelMillis);
         System.out.printf(
-                Locale.ROOT, "Panels: %d, median %.0f ms, p99 %.0f ms; failures %s%n", panelMillis.size(), percentiles.get(50), percentiles.get(99), panelFailures);
+                Locale.ROOT,
+                "Panels: %d, median %.0f ms, p99 %.0f ms; failures %s%n",
+                panelMillis.size(),
+                percentiles.get(50),
+                percentiles.get(99),
+                panelFailures);
         System.out.printf(
                 "Rules: %s runs, %s late, %s failed; states %s. Merges: %s. Expired files: %s%n",
                 store.metric("o2_rule_runs_total"),
@@ -131,8 +145,11 @@ final class SoakCommand implements Callable<Integer> {
                 store.metric("o2_compaction_merges_total"),
                 store.metric("o2_retention_expired_files_total"));
         int wrong = live.countWrong(connection);
-        System.out.printf("%s rows were acknowledged. Bodies that are not stored just as they were acknowledged: %s%n", live.acknowledgedRows(), wrong);
-        boolean allRetryable = live.replies().elementSet().stream().allMatch(reply -> reply.equals("200") || reply.endsWith("Retry-After"));
+        System.out.printf(
+                "%s rows were acknowledged. Bodies that are not stored just as they were acknowledged: %s%n",
+                live.acknowledgedRows(), wrong);
+        boolean allRetryable = live.replies().elementSet().stream()
+                .allMatch(reply -> reply.equals("200") || reply.endsWith("Retry-After"));
         return wrong == 0 && allRetryable && panelFailures.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 }

@@ -92,14 +92,23 @@ public final class Deliveries {
                 error,
                 claim.letter().id(),
                 claim.attempts());
+        // Those behind it need not be looked at in each search for what is due.
+        postpone(
+                "(rule_id, destination) = (SELECT rule_id, destination FROM deliveries WHERE id = ?)",
+                Database.micros(delay),
+                claim.letter().id());
     }
 
     /** Keeps what waits for a destination that does not answer from taking the turns of the others. */
     public void postpone(String org, String destination, Duration delay) {
-        database.update("""
-                UPDATE deliveries SET due_at = <now> + ? WHERE id IN (
-                    SELECT id FROM deliveries WHERE org = ? AND destination = ? AND due_at <= <now> <skipLocked>)
-                """, Database.micros(delay), org, destination);
+        postpone("org = ? AND destination = ?", Database.micros(delay), org, destination);
+    }
+
+    private void postpone(String condition, Object... arguments) {
+        database.update(
+                "UPDATE deliveries SET due_at = <now> + ? WHERE id IN (SELECT id FROM deliveries WHERE " + condition
+                        + " AND due_at <= <now> <skipLocked>)",
+                arguments);
     }
 
     public List<Trouble> troubles(String org) {

@@ -83,7 +83,9 @@ class TestRules extends OnBothDatabases {
 
         Deliveries.Claim first = Iterables.getOnlyElement(deliveries.claimDue(5, LONG));
         assertThat(first.letter().id()).isEqualTo("z");
-        deliveries.retryLater(first, LONG, "refused");
+        deliveries.retryLater(first, Duration.ZERO, "refused");
+        assertThat(Iterables.getOnlyElement(deliveries.claimDue(5, LONG)).attempts())
+                .isEqualTo(2);
         deliveries.add(rule, List.of(letter("x", "chat")));
         assertThat(deliveries.claimDue(5, LONG))
                 .extracting(claim -> claim.letter().id())

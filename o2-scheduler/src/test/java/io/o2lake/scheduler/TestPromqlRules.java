@@ -152,6 +152,10 @@ class TestPromqlRules {
             try (Scheduler _ = start()) {
                 Eventually.succeeds(() -> assertThat(notices(hook)).containsExactly("firing threshold {'host':'a'}"));
 
+                Eventually.succeeds(
+                        () -> assertThat(ask("ALERTS{alertname='Queue',alertstate='firing',host='a'}", Instant.now()))
+                                .containsExactly(1.0));
+
                 send("{'__name__':'limit','kind':'y','value':1}");
                 Eventually.succeeds(() -> assertThat(notices(hook)).endsWith("error error {}"));
                 assertThat(RuleState.of(rule()).active())

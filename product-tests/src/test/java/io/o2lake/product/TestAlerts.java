@@ -209,9 +209,15 @@ final class TestAlerts {
         assertThat(api.call("GET", "alerts/destinations/hook", "").get("url").asText())
                 .isEqualTo(hook.url());
 
+        new RulesApi(server, "elsewhere").call("POST", "app/_json", "{`n`:1}");
+        server.update("CREATE VIEW %s.abroad AS SELECT * FROM elsewhere.app".formatted(api.org()));
+        String roots = api.create(rule.formatted("Roots").replace("FROM app", "FROM abroad"));
+        api.awaitState(roots, "error");
+        assertThat(api.rule(roots).get("error").asText()).contains("Access Denied");
+
         api.call("DELETE", "users/rule_owner", "");
         api.awaitState(id, "error");
-        assertThat(api.rule(id).get("error").asText()).contains("rule_owner");
+        assertThat(api.rule(id).get("error").asText()).contains("owner may no longer read");
         api.call("PUT", "rules/" + id, rule.formatted("Owned"));
         api.awaitState(id, "firing");
     }

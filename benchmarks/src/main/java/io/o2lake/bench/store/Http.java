@@ -66,11 +66,17 @@ final class Http implements AutoCloseable {
                 .build());
     }
 
-    HttpResponse<String> attempt(String path, String contentType, byte[] body) throws IOException, InterruptedException {
-return client.send(request(path).header("Content-Type", contentType).POST(BodyPublishers.ofByteArray(body)).build(), BodyHandlers.ofString());
-}
+    HttpResponse<String> attempt(String path, String contentType, byte[] body)
+            throws IOException, InterruptedException {
+        return client.send(
+                request(path)
+                        .header("Content-Type", contentType)
+                        .POST(BodyPublishers.ofByteArray(body))
+                        .build(),
+                BodyHandlers.ofString());
+    }
 
-/** One attempt. Closing the lines ends the call. */
+    /** One attempt. Closing the lines ends the call. */
     Stream<String> lines(String path, String json) throws IOException, InterruptedException {
         return client.send(request(path).POST(BodyPublishers.ofString(json)).build(), BodyHandlers.ofLines())
                 .body();

@@ -1,12 +1,21 @@
 package io.o2lake.bench.store;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.MapDifference;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import io.o2lake.bench.data.Dataset;
 import io.o2lake.bench.data.NdjsonBodies;
 import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,17 +23,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import com.google.common.collect.MapDifference;
-import com.google.common.collect.ConcurrentHashMultiset;
-import java.util.regex.Pattern;
-import java.util.regex.MatchResult;
-import java.sql.Statement;
-import java.sql.Connection;
-
 import java.util.concurrent.atomic.AtomicInteger;
-import java.net.http.HttpResponse;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /**
  * Sends the same few bodies again and again, as rows of the moment. Each sending has its own number in every row, so that
@@ -49,11 +50,22 @@ public final class LiveStream {
         this.name = name;
         NdjsonBodies bodies = new NdjsonBodies(dataset, bodyBytes, "");
         for (int index = 0; index < BODIES; index++) {
-            String text = new String(requireNonNull(bodies.next(), "too few records").bytes(), ISO_8859_1)
-                    .replaceAll("(?m)^\\{\"@timestamp\":\"[^\"]*\"", "{\"batch\":\"" + NUMBER + "\""
-                            + (age.isZero() ? "" : ",\"_timestamp\":\"" + Instant.now().minus(age) + "\""));
+            String text = new String(
+                            requireNonNull(bodies.next(), "too few records").bytes(), ISO_8859_1)
+                    .replaceAll(
+                            "(?m)^\\{\"@timestamp\":\"[^\"]*\"",
+                            "{\"batch\":\"" + NUMBER + "\""
+                                    + (age.isZero()
+                                            ? ""
+                                            : ",\"_timestamp\":\""
+                                                    + Instant.now().minus(age) + "\""));
             templates.add(new Template(
-                    text.getBytes(ISO_8859_1), Pattern.compile(NUMBER).matcher(text).results().mapToInt(MatchResult::end).toArray()));
+                    text.getBytes(ISO_8859_1),
+                    Pattern.compile(NUMBER)
+                            .matcher(text)
+                            .results()
+                            .mapToInt(MatchResult::end)
+                            .toArray()));
         }
     }
 
@@ -98,6 +110,8 @@ public final class LiveStream {
             }
         }
         MapDifference<Integer, Integer> difference = Maps.difference(acknowledgedRows, stored);
-        return difference.entriesDiffering().size() + difference.entriesOnlyOnLeft().size() + difference.entriesOnlyOnRight().size();
+        return difference.entriesDiffering().size()
+                + difference.entriesOnlyOnLeft().size()
+                + difference.entriesOnlyOnRight().size();
     }
 }

@@ -1,5 +1,4 @@
 package io.o2lake.bench.store;
-import java.time.Duration;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Range;
@@ -13,6 +12,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 
 /** The product: NDJSON in over HTTP, SQL out through Trino's JDBC driver. */
@@ -71,19 +71,19 @@ public final class O2Store implements Store {
     }
 
     /** Its rows are as old as {@code age} is now, or with zero get the time of their arrival. */
-public LiveStream liveStream(String name, int bodyBytes, Duration age) throws IOException {
-return new LiveStream(server.http(), name, loader.dataset(), bodyBytes, age);
-}
+    public LiveStream liveStream(String name, int bodyBytes, Duration age) throws IOException {
+        return new LiveStream(server.http(), name, loader.dataset(), bodyBytes, age);
+    }
 
-public BusyRules busyRules() throws IOException {
-return new BusyRules(server.http());
-}
+    public BusyRules busyRules() throws IOException {
+        return new BusyRules(server.http());
+    }
 
-public Connection connect() throws SQLException {
-return server.connect();
-}
+    public Connection connect() throws SQLException {
+        return server.connect();
+    }
 
-/** Leaves every cache empty. */
+    /** Leaves every cache empty. */
     public void restart() throws IOException, SQLException, InterruptedException {
         connection.close();
         server.restart();

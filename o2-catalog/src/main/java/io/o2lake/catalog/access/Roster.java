@@ -14,6 +14,9 @@ public final class Roster {
     /** What the catalog holds of them. Each change gives a new version. */
     public record Stored(long version, List<Member> members, List<Organization> organizations) {}
 
+    /** No account's or organization's name has it. */
+    private static final char CONFINED = '#';
+
     private final long version;
     private final Principal root;
     private final Map<String, Principal> principals = new HashMap<>();
@@ -71,8 +74,24 @@ public final class Roster {
         if (isRoot(name)) {
             return root;
         }
+        int mark = name.lastIndexOf(CONFINED);
+        if (mark >= 0) {
+            return confined(name.substring(0, mark), name.substring(mark + 1));
+        }
         Principal principal = principals.get(name.toLowerCase(Locale.ROOT));
         return principal != null ? principal : new Principal(name, Principal.Scope.ACCOUNT, Map.of());
+    }
+
+    /** With no rights outside one organization, and a name of its own that says so. */
+    public Principal confined(String name, String org) {
+        Principal whole = isRoot(name) ? root : principals.get(name.toLowerCase(Locale.ROOT));
+        Grant grant = whole == null
+                ? null
+                : whole.isRoot()
+                        ? new Grant(Role.ADMIN, StreamPatterns.ALL)
+                        : whole.grants().get(org);
+        return new Principal(
+                name + CONFINED + org, Principal.Scope.ACCOUNT, grant == null ? Map.of() : Map.of(org, grant));
     }
 
     public Optional<Member> account(String name) {

@@ -52,7 +52,11 @@ public final class Courier {
         } catch (DeliveryFailure e) {
             fail(claim, notice, e);
         } catch (IllegalArgumentException e) {
-            fail(claim, notice, new DeliveryFailure(DeliveryFailure.Kind.REFUSED, String.valueOf(e.getMessage())));
+            // The library's message may quote a header.
+            fail(
+                    claim,
+                    notice,
+                    new DeliveryFailure(DeliveryFailure.Kind.REFUSED, "No request can be made of its URL and headers"));
         }
         return CompletableFuture.completedFuture(true);
     }

@@ -129,10 +129,7 @@ public final class Queries {
 
     /** The metrics that an owner may not read would look like metrics without samples, and so like all being well. */
     static void checkRights(Turn turn) {
-        checkArgument(
-                turn.owner.may(Right.READ, turn.stored.org()),
-                "Its owner, %s, may no longer read the organization",
-                turn.owner.name());
+        checkArgument(turn.owner.may(Right.READ, turn.stored.org()), "Its owner may no longer read the organization");
         if (turn.rule.query() instanceof Rule.Promql(String text)) {
             for (Expr part : io.o2lake.promql.syntax.Parser.parse(text).descendants()) {
                 if (part instanceof Expr.Selector selector && !selector.name().isEmpty()) {
@@ -141,8 +138,7 @@ public final class Queries {
                                     Right.READ,
                                     new StreamName(
                                             turn.stored.org(), StreamType.METRICS, MetricId.tableOf(selector.name()))),
-                            "Its owner, %s, may not read %s",
-                            turn.owner.name(),
+                            "Its owner may not read %s",
                             selector.name());
                 }
             }

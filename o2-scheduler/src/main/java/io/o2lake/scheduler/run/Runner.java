@@ -2,20 +2,25 @@ package io.o2lake.scheduler.run;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Sets;
 import io.airlift.log.Logger;
 import io.o2lake.catalog.CatalogException;
 import io.o2lake.catalog.Rules;
 import io.o2lake.catalog.StoredRule;
 import io.o2lake.catalog.StreamName;
+import io.o2lake.catalog.StreamType;
 import io.o2lake.catalog.access.Directory;
 import io.o2lake.catalog.access.Principal;
 import io.o2lake.catalog.access.Right;
+import io.o2lake.format.samples.MetricId;
 import io.o2lake.gateway.sql.QueryFailedException;
 import io.o2lake.http.Metrics;
 import io.o2lake.lake.Lake;
 import io.o2lake.promql.QueryException;
 import io.o2lake.promql.series.Labels;
+import io.o2lake.promql.series.Samples;
 import io.o2lake.scheduler.SchedulerConfig;
 import io.o2lake.scheduler.rule.Rule;
 import io.o2lake.scheduler.rule.RuleReader;
@@ -27,6 +32,8 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.LongAdder;
@@ -34,6 +41,7 @@ import java.util.concurrent.atomic.LongAdder;
 /** Takes a rule's turn, and commits it. Safe for many threads. */
 public final class Runner {
     private static final Logger log = Logger.get(Runner.class);
+    private static final String ALERTS = "ALERTS";
     private static final Duration LATE = Duration.ofSeconds(10);
     private static final Duration WAITING_STEP = Duration.ofMillis(500);
 
@@ -78,8 +86,12 @@ public final class Runner {
 
     private Turn begin(Rules.Claim claim, Rule rule) {
         String name = claim.rule().draft().owner();
-        Principal owner =
-                name.isEmpty() ? directory.roster().root() : directory.roster().principal(name);
+        // Or whoever may change a view that the rule reads could have it read the owner's other organizations.
+        Principal owner = directory
+                .roster()
+                .confined(
+                        name.isEmpty() ? directory.roster().root().name() : name,
+                        claim.rule().org());
         Turn turn = new Turn(claim, rule, owner, lake.catalog().noticeSettings());
         if (!(rule.task() instanceof Rule.Derive)) {
             turn.skipThoseDueBefore(turn.now.minus(config.getCatchUp().toJavaTime()));
@@ -100,7 +112,14 @@ public final class Runner {
         lateRuns.add(turn.nextDue().plus(LATE).isBefore(turn.now) ? 1 : 0);
         Queries.checkRights(turn);
         switch (turn.rule.task()) {
-            case Rule.Alert alert -> alert(turn, alert);
+            case Rule.Alert alert -> {
+                alert(turn, alert);
+                boolean committed = rules.finish(turn.toRun());
+                if (committed && turn.rule.query() instanceof Rule.Promql) {
+                    writeAlertSeries(turn);
+                }
+                return CompletableFuture.completedFuture(committed);
+            }
             case Rule.Report _ -> Reports.run(turn, queries);
             case Rule.Derive derive -> {
                 return derive(turn, derive.output(), readyThrough);
@@ -132,15 +151,38 @@ public final class Runner {
         }
     }
 
+    /** Other rules may read them. A store that is away must not keep an alert from firing, so they follow its commit. */
+    private void writeAlertSeries(Turn turn) {
+        Set<Labels> active = alertSeries(turn.rule, turn.instances());
+        Set<Labels> ended = Sets.difference(alertSeries(turn.rule, turn.before.instances()), active);
+        if ((!active.isEmpty() || !ended.isEmpty())
+                && turn.owner.may(
+                        Right.INGEST,
+                        new StreamName(turn.stored.org(), StreamType.METRICS, MetricId.tableOf(ALERTS)))) {
+            SampleWriter written = samples.newWriter(turn.stored.org(), turn.owner, turn.now);
+            active.forEach(series -> written.add(series, turn.doneThrough, 1));
+            ended.forEach(series -> written.add(series, turn.doneThrough, Samples.staleMarker()));
+            written.finish();
+            samples.offer(written);
+        }
+    }
+
+    private static Set<Labels> alertSeries(Rule rule, List<Instance> instances) {
+        return instances.stream()
+                .filter(instance -> instance.phase() != Instance.Phase.OK
+                        && instance.finding().reason() == Instance.Reason.THRESHOLD)
+                .map(instance -> Labels.of(instance.finding().labels())
+                        .with(Labels.NAME, ALERTS)
+                        .with("alertname", rule.name())
+                        .with("alertstate", instance.state()))
+                .collect(toSet());
+    }
+
     private CompletableFuture<Boolean> derive(Turn turn, Rule.Output output, Instant readyThrough) throws IOException {
         Derivation derivation = new Derivation(turn, queries);
         if (output instanceof Rule.ToStream(String stream)) {
             StreamName target = new StreamName(turn.stored.org(), stream);
-            checkArgument(
-                    turn.owner.may(Right.INGEST, target),
-                    "Its owner, %s, may not write to %s",
-                    turn.owner.name(),
-                    target);
+            checkArgument(turn.owner.may(Right.INGEST, target), "Its owner may not write to %s", target);
             RowWriter rows = new RowWriter(lake, target, turn.now);
             derivation.toStream(rows);
             rows.finish().ifPresent(refusals -> turn.note("refused", refusals));

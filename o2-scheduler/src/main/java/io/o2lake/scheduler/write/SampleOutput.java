@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,7 +33,7 @@ public final class SampleOutput {
 
     private static final int MAX_WAITING_BYTES = 128 << 20;
 
-    private record Waiting(SampleWriter samples, Rules.Run run, CompletableFuture<Boolean> done) {}
+    private record Waiting(SampleWriter samples, Optional<Rules.Run> run, CompletableFuture<Boolean> done) {}
 
     private final Lake lake;
     private final IngesterConfig config;
@@ -60,6 +61,17 @@ public final class SampleOutput {
             return CompletableFuture.completedFuture(lake.catalog().rules().finish(run));
         }
         room.acquireUninterruptibly((int) samples.heldBytes());
+        return add(samples, Optional.of(run));
+    }
+
+    /** For samples that no checkpoint depends on. They are dropped if they cannot be stored. */
+    public void offer(SampleWriter samples) {
+        if (!samples.batches.isEmpty() && room.tryAcquire((int) samples.heldBytes())) {
+            var _ = add(samples, Optional.empty());
+        }
+    }
+
+    private CompletableFuture<Boolean> add(SampleWriter samples, Optional<Rules.Run> run) {
         Waiting entry = new Waiting(samples, run, new CompletableFuture<>());
         waiting.add(entry);
         return entry.done().whenComplete((_, _) -> room.release((int) samples.heldBytes()));
@@ -92,7 +104,8 @@ public final class SampleOutput {
         StreamSchema stream = lake.catalog().streams().findOrCreate(MetricTables.samples(org));
         try (StagedFiles files = new StagedFiles(lake, Insertion.begin(stream, false))) {
             entries.forEach(entry -> entry.samples().batches.forEach(files::add));
-            return files.publish(Rules.finishing(Lists.transform(entries, Waiting::run)));
+            return files.publish(Rules.finishing(
+                    entries.stream().flatMap(entry -> entry.run().stream()).toList()));
         }
     }
 

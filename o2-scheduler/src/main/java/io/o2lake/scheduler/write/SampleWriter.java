@@ -47,8 +47,7 @@ public final class SampleWriter {
                     public void checkWritable(String table) {
                         checkArgument(
                                 owner.may(Right.INGEST, new StreamName(org, StreamType.METRICS, table)),
-                                "Its owner, %s, may not write to %s",
-                                owner.name(),
+                                "Its owner may not write to %s",
                                 table);
                     }
 
