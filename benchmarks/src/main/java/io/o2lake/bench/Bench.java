@@ -7,6 +7,7 @@ import io.o2lake.bench.data.Dataset;
 import io.o2lake.bench.metrics.MetricsCommand;
 import io.o2lake.bench.planning.PlanningCommand;
 import io.o2lake.bench.protocols.ProtocolsCommand;
+import io.o2lake.bench.shapes.ShapesCommand;
 import io.o2lake.bench.store.Loader;
 import io.o2lake.bench.store.Store;
 import io.o2lake.bench.suite.Expected;
@@ -38,6 +39,7 @@ import picocli.CommandLine.ScopeType;
             ProtocolsCommand.class,
             ColdCommand.class,
             SearchCommand.class,
+            ShapesCommand.class,
             TracesCommand.class,
             DashboardsCommand.class,
             MetricsCommand.class

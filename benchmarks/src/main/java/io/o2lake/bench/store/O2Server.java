@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.function.Consumer;
 import okhttp3.Credentials;
 
 /** The product, started through its launcher on free loopback ports and an empty temporary folder. */
@@ -103,7 +104,11 @@ public final class O2Server implements AutoCloseable {
 
     /** Leaves every cache empty. */
     void restart() throws IOException, InterruptedException {
-        process.destroy();
+        restart(Process::destroy);
+    }
+
+    void restart(Consumer<Process> stop) throws IOException, InterruptedException {
+        stop.accept(process);
         process.waitFor();
         process = launcher.start();
         awaitReady();
