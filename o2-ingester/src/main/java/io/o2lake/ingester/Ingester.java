@@ -89,6 +89,7 @@ public final class Ingester implements FreshRows, Closeable {
         this.committer = new Committer(wal, memtable, flusher::scheduleIfDue, clock);
         this.shared = new Intake.Shared(
                 new Schemas(lake.catalog().streams(), walId),
+                new KeyTrees(),
                 registrations,
                 committer,
                 org -> knownMetrics.computeIfAbsent(org, _ -> new KnownMetrics(lake.catalog(), org, config, clock)),

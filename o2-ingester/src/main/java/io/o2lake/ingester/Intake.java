@@ -45,6 +45,7 @@ public final class Intake {
     /** What the requests of an ingester share. */
     record Shared(
             Schemas schemas,
+            KeyTrees keys,
             Registrations registrations,
             Committer committer,
             Function<String, KnownMetrics> metrics,
@@ -117,7 +118,7 @@ public final class Intake {
 
             @Override
             public BatchBuilder open(String stream) {
-                return requireNonNull(streams.get(stream)).newBuilder(arrival, account);
+                return requireNonNull(streams.get(stream)).newBuilder(arrival, shared.keys(), account);
             }
 
             @Override
@@ -189,6 +190,7 @@ public final class Intake {
                     requireNonNull(e.getMessage()));
         }
         destinations.finish();
+        streams.values().forEach(rows -> rows.giveBackKeys(shared.keys()));
         if (samples != null) {
             samples.finish();
         }

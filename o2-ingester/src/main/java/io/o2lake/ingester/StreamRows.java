@@ -10,6 +10,7 @@ import io.o2lake.format.column.OwnColumns;
 import io.o2lake.format.record.BadRecordException;
 import io.o2lake.format.record.BatchBuilder;
 import io.o2lake.format.record.EncodedBatch;
+import io.o2lake.format.record.KeyTree;
 import io.o2lake.format.record.StreamSettings;
 import io.o2lake.http.MemoryBudget;
 import java.time.Instant;
@@ -31,6 +32,7 @@ final class StreamRows {
     private final Map<String, ColumnType> columns = new LinkedHashMap<>();
     private Optional<StreamSchema> stream;
     private @Nullable String refusal;
+    private @Nullable KeyTree keys;
 
     StreamRows(StreamName name, Schemas schemas, long receivedNanos) {
         this.name = name;
@@ -45,7 +47,8 @@ final class StreamRows {
         }
     }
 
-    BatchBuilder newBuilder(Instant arrival, MemoryBudget.Account account) {
+    BatchBuilder newBuilder(Instant arrival, KeyTrees trees, MemoryBudget.Account account) {
+        keys = keys == null ? trees.take(name) : keys;
         Set<String> existing =
                 stream.map(StreamSchema::columns).orElse(Map.of()).keySet();
         if (!columns.isEmpty()) {
@@ -53,7 +56,15 @@ final class StreamRows {
             existing.remove(OwnColumns.TIMESTAMP);
         }
         return new BatchBuilder(
-                existing, settings(), head.defaultRetentionDays(), arrival, batch -> add(batch, account));
+                existing, settings(), head.defaultRetentionDays(), arrival, keys, batch -> add(batch, account));
+    }
+
+    /** For when its builders have finished. */
+    void giveBackKeys(KeyTrees trees) {
+        if (keys != null) {
+            trees.giveBack(name, keys);
+            keys = null;
+        }
     }
 
     void add(EncodedBatch batch, MemoryBudget.Account account) {

@@ -8,6 +8,8 @@ import com.google.common.primitives.Longs;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.o2lake.format.column.Blocks;
+import io.o2lake.format.column.Casts;
+import io.o2lake.format.column.ColumnBuffer;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.column.OwnColumns;
 import io.o2lake.format.column.Rows;
@@ -150,6 +152,71 @@ public final class ArrowBatch implements Rows {
         return decoded.computeIfAbsent(name, this::decode);
     }
 
+    /** Sets consecutive rows from a stored column, with no block in between, and at no cost for a row without a value. */
+    public void copyTo(String name, int firstRow, ColumnBuffer column) {
+        ColumnType type = requireNonNull(columns.get(name));
+        Layout layout = layouts.get(name);
+        if (layout == null || type == ColumnType.BOOLEAN || !type.isStoredLike(column.type())) {
+            column.setAll(firstRow, Casts.cast(column(name), type, column.type()));
+            return;
+        }
+        Slice validity = buffer(rows, layout.firstBuffer());
+        Slice data = buffer(rows, layout.firstBuffer() + 1);
+        Body dictionary = layout.dictionary();
+        Slice values = dictionary == null ? data : buffer(dictionary, 1);
+        if (type != ColumnType.VARCHAR) {
+            for (int row = nextValid(validity, 0); row < rowCount; row = nextValid(validity, row + 1)) {
+                column.setNumber(firstRow + row, column.type(), values.getLong(entry(layout, data, row) * Long.BYTES));
+            }
+        } else if (dictionary == null) {
+            Slice text = buffer(rows, layout.firstBuffer() + 2);
+            for (int row = nextValid(validity, 0); row < rowCount; row = nextValid(validity, row + 1)) {
+                column.setId(firstRow + row, addText(values, text, row, column));
+            }
+        } else {
+            Slice text = buffer(dictionary, 2);
+            int[] ids = new int[(int) dictionary.batch().length()];
+            for (int entry = 0; entry < ids.length; entry++) {
+                ids[entry] = addText(values, text, entry, column);
+            }
+            for (int row = nextValid(validity, 0); row < rowCount; row = nextValid(validity, row + 1)) {
+                column.setId(firstRow + row, ids[entry(layout, data, row)]);
+            }
+        }
+    }
+
+    private static int addText(Slice offsets, Slice text, int entry, ColumnBuffer column) {
+        int start = offsets.getInt(entry * Integer.BYTES);
+        return column.texts()
+                .add(
+                        text.byteArray(),
+                        text.byteArrayOffset() + start,
+                        offsets.getInt((entry + 1) * Integer.BYTES) - start);
+    }
+
+    /** Where a row's value lies among the values or in the dictionary. */
+    private static int entry(Layout layout, Slice indexes, int row) {
+        return switch (layout.indexBytes()) {
+            case 0 -> row;
+            case 1 -> indexes.getByte(row);
+            default -> indexes.getShort(row * 2);
+        };
+    }
+
+    /** At least the row count if there is none. An empty bitmap has every row. */
+    private int nextValid(Slice validity, int from) {
+        if (validity.length() == 0) {
+            return from;
+        }
+        for (int row = from; row < rowCount; row = (row | 7) + 1) {
+            int rest = validity.getUnsignedByte(row >> 3) >>> (row & 7);
+            if (rest != 0) {
+                return row + Integer.numberOfTrailingZeros(rest);
+            }
+        }
+        return rowCount;
+    }
+
     private Block decode(String name) {
         if (name.equals(OwnColumns.SEQUENCE)) {
             return new LongArrayBlock(
@@ -169,8 +236,8 @@ public final class ArrowBatch implements Rows {
         Slice indexes = buffer(rows, layout.firstBuffer() + 1);
         int[] ids = new int[rowCount];
         for (int row = 0; row < rowCount; row++) {
-            int id = layout.indexBytes() == 1 ? indexes.getByte(row) : indexes.getShort(row * 2);
-            ids[row] = valid == null || Bitmap.isSet(valid, 0, row) ? id : nullEntry;
+
+            ids[row] = valid == null || Bitmap.isSet(valid, 0, row) ? entry(layout, indexes, row) : nullEntry;
         }
         return DictionaryBlock.create(
                 rowCount, values(type, dictionary, 0, nullEntry + 1, Blocks.validUpTo(nullEntry)), ids);

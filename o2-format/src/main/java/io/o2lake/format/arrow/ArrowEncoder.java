@@ -1,6 +1,9 @@
 package io.o2lake.format.arrow;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static io.o2lake.format.column.ColumnType.BIGINT;
+import static io.o2lake.format.column.ColumnType.DOUBLE;
+import static io.o2lake.format.column.ColumnType.VARCHAR;
 
 import com.google.flatbuffers.FlatBufferBuilder;
 import io.airlift.slice.Slice;
@@ -10,7 +13,6 @@ import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.column.TextTable;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Map;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.Bool;
 import org.apache.arrow.flatbuf.DictionaryBatch;
@@ -123,16 +125,14 @@ public final class ArrowEncoder {
     }
 
     private void addRows(ColumnBuffer column) {
-        int[] ids = column.ids(rowCount);
         int nullCount = rowCount - column.presentCount();
-        Slice validity = nullCount == 0 ? Slices.EMPTY_SLICE : bitmap(row -> ids[row] != ColumnBuffer.NULL);
+        Slice validity = nullCount == 0 ? Slices.EMPTY_SLICE : bitmap(column, false);
         if (column.type() == ColumnType.BOOLEAN) {
-            messages.addArray(
-                    nullCount, validity, bitmap(row -> ids[row] != ColumnBuffer.NULL && column.number(ids[row]) != 0));
+            messages.addArray(nullCount, validity, bitmap(column, true));
         } else if (usesDictionary(column)) {
-            messages.addArray(nullCount, validity, indexes(ids, indexBytes(column)));
+            messages.addArray(nullCount, validity, indexes(column));
         } else {
-            addValues(column, ids, nullCount, validity);
+            addValues(column, column.ids(rowCount), nullCount, validity);
         }
     }
 
@@ -156,20 +156,23 @@ public final class ArrowEncoder {
         messages.addArray(nullCount, validity, values);
     }
 
-    private static Slice indexes(int[] ids, int width) {
-        byte[] indexes = new byte[ids.length * width];
-        for (int row = 0; row < ids.length; row++) {
-            int index = Math.max(ids[row], 0);
+    private Slice indexes(ColumnBuffer column) {
+        int width = indexBytes(column);
+        byte[] indexes = new byte[rowCount * width];
+        for (int row = column.nextPresent(0); row < rowCount; row = column.nextPresent(row + 1)) {
+            int index = column.id(row);
             indexes[row * width + width - 1] = (byte) (index >>> 8);
             indexes[row * width] = (byte) index;
         }
         return Slices.wrappedBuffer(indexes);
     }
 
-    private Slice bitmap(IntPredicate isSet) {
+    private Slice bitmap(ColumnBuffer column, boolean onlyTrue) {
         byte[] bits = new byte[(rowCount + 7) / 8];
-        for (int row = 0; row < rowCount; row++) {
-            bits[row >> 3] |= (byte) (isSet.test(row) ? 1 << (row & 7) : 0);
+        for (int row = column.nextPresent(0); row < rowCount; row = column.nextPresent(row + 1)) {
+            if (!onlyTrue || column.number(column.id(row)) != 0) {
+                bits[row >> 3] |= (byte) (1 << (row & 7));
+            }
         }
         return Slices.wrappedBuffer(bits);
     }

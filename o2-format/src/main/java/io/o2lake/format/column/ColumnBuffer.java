@@ -12,6 +12,7 @@ import io.trino.spi.block.VariableWidthBlock;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * One column of rows being collected: a list of values, and for each row the id of its value. Rows are set in
@@ -21,6 +22,10 @@ public final class ColumnBuffer {
     public static final int NULL = -1;
 
     private static final int RECENT = 8;
+    private static final int[] NO_IDS = new int[1024];
+    private static final AtomicLong CREATED = new AtomicLong();
+
+    private final long number = CREATED.incrementAndGet();
 
     private final Slice[] recentTexts = new Slice[RECENT];
     private final int[] recentIds = new int[RECENT];
@@ -59,6 +64,16 @@ public final class ColumnBuffer {
             setText(row, text.byteArray(), text.byteArrayOffset(), text.length());
             recentTexts[place] = text;
             recentIds[place] = id(row);
+        }
+    }
+
+    public void setText(int row, SharedText shared) {
+        if (shared.columnNumber == number && texts.isDistinct()) {
+            setId(row, shared.id);
+        } else {
+            setText(row, shared.text.byteArray(), shared.text.byteArrayOffset(), shared.text.length());
+            shared.columnNumber = number;
+            shared.id = id(row);
         }
     }
 
@@ -126,7 +141,8 @@ public final class ColumnBuffer {
         return texts.add(text, 0, text.length);
     }
 
-    private void setId(int row, int id) {
+    /** Gives a row one of the {@link #texts}. */
+    public void setId(int row, int id) {
         if (row >= ids.length) {
             ids = Arrays.copyOf(ids, Math.max(row + 1, ids.length * 4));
         }
@@ -159,6 +175,21 @@ public final class ColumnBuffer {
     /** The id of a row's value, or {@link #NULL}. */
     public int id(int row) {
         return row < ids.length ? ids[row] - 1 : NULL;
+    }
+
+    /** The first row from {@code from} on that has a value, or {@link Integer#MAX_VALUE}. */
+    public int nextPresent(int from) {
+        if (from < ids.length && ids[from] != 0) {
+            return from;
+        }
+        for (int row = from; row < ids.length; row += NO_IDS.length) {
+            int count = Math.min(NO_IDS.length, ids.length - row);
+            int offset = Arrays.mismatch(ids, row, row + count, NO_IDS, 0, count);
+            if (offset >= 0) {
+                return row + offset;
+            }
+        }
+        return Integer.MAX_VALUE;
     }
 
     /** The value ids of the first rows, as a new array. */

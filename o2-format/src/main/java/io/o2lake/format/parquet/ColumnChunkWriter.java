@@ -1,5 +1,7 @@
 package io.o2lake.format.parquet;
 
+import static io.o2lake.format.column.ColumnType.DOUBLE;
+
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceOutput;
@@ -9,6 +11,8 @@ import io.o2lake.format.column.ColumnBuffer;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.column.TextTable;
 import java.io.IOException;
+import java.util.Arrays;
+import org.apache.lucene.util.FixedBitSet;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
@@ -28,44 +32,41 @@ final class ColumnChunkWriter {
     private final ParquetFileWriter file;
     private final Compressor compressor;
     private final SliceOutput page = new DynamicSliceOutput(4096);
-    private final int[] present = new int[MAX_PAGE_ROWS];
 
     ColumnChunkWriter(ParquetFileWriter file, Compressor compressor) {
         this.file = file;
         this.compressor = compressor;
     }
 
-    DistinctCount write(ColumnDescriptor descriptor, ColumnBuffer column, int[] order) throws IOException {
-        int[] ids = new int[order.length];
-        for (int row = 0; row < ids.length; row++) {
-            ids[row] = column.id(order[row]);
-        }
+    DistinctCount write(ColumnDescriptor descriptor, ColumnBuffer column, StoredRows.Order order) throws IOException {
+        StoredRows rows = StoredRows.of(column, order);
+        int rowCount = order.rows().length;
         boolean required = descriptor.getMaxDefinitionLevel() == 0;
         PageEncoder encoder = new PageEncoder(column, required);
-        file.startColumn(descriptor, ids.length, CompressionCodecName.ZSTD);
+        file.startColumn(descriptor, rowCount, CompressionCodecName.ZSTD);
         if (encoder.encoding() == Encoding.RLE_DICTIONARY) {
             page.reset();
             encoder.writeDictionary(page);
             file.writeDictionaryPage(
                     new DictionaryPage(compressed(), page.size(), encoder.dictionarySize(), Encoding.PLAIN));
         }
-        for (int start = 0, end; start < ids.length; start = end) {
-            end = encoder.encoding() == Encoding.DELTA_LENGTH_BYTE_ARRAY
-                    ? textPageEnd(column.texts(), ids, start)
-                    : Math.min(start + MAX_PAGE_ROWS, ids.length);
-            int count = 0;
-            for (int row = start; row < end; row++) {
-                present[count] = ids[row];
-                count += ids[row] == ColumnBuffer.NULL ? 0 : 1;
+
+        for (int start = 0, written = 0, end; start < rowCount; start = end) {
+            end = Math.min(start + MAX_PAGE_ROWS, rowCount);
+            if (encoder.encoding() == Encoding.DELTA_LENGTH_BYTE_ARRAY) {
+                end = textPageEnd(column.texts(), rows, start, end, written);
             }
+            int count = rows.present().cardinality(start, end);
+            int[] present = Arrays.copyOfRange(rows.ids(), written, written + count);
+            written += count;
             page.reset();
             if (!required) {
-                PageEncoder.writeDefinitionLevels(ids, start, end, page);
+                rows.writeDefinitionLevels(start, end, page);
             }
-            encoder.writeValues(present, count, page);
+            encoder.writeValues(present, page);
             Statistics<?> statistics = Statistics.createStats(descriptor.getPrimitiveType());
             statistics.incrementNumNulls(end - start - count);
-            addBounds(statistics, column, count);
+            addBounds(statistics, column, present);
             file.writeDataPage(
                     end - start,
                     page.size(),
@@ -80,27 +81,31 @@ final class ColumnChunkWriter {
         return encoder.distinctCount();
     }
 
-    private static int textPageEnd(TextTable texts, int[] ids, int start) {
-        int limit = Math.min(start + MAX_PAGE_ROWS, ids.length);
+    private static int textPageEnd(TextTable texts, StoredRows rows, int start, int maxEnd, int firstValue) {
+        int end = maxEnd;
         int bytes = 0;
-        for (int row = start; row < limit; row++) {
-            if (bytes >= (row % RowGroupLimits.BLOCK_ROWS == 0 ? ENOUGH_PAGE_BYTES : MAX_PAGE_BYTES)) {
-                return row;
+        int value = firstValue;
+        for (int row = rows.nextPresent(start); row < end; row = rows.nextPresent(row + 1)) {
+            bytes += texts.length(rows.ids()[value++]);
+            if (bytes >= MAX_PAGE_BYTES) {
+                return row + 1;
             }
-            bytes += ids[row] == ColumnBuffer.NULL ? 0 : texts.length(ids[row]);
+            if (bytes >= ENOUGH_PAGE_BYTES) {
+                end = Math.min(end, (row / RowGroupLimits.BLOCK_ROWS + 1) * RowGroupLimits.BLOCK_ROWS);
+            }
         }
-        return limit;
+        return end;
     }
 
-    private void addBounds(Statistics<?> statistics, ColumnBuffer column, int count) {
+    private static void addBounds(Statistics<?> statistics, ColumnBuffer column, int[] present) {
         if (column.type() == ColumnType.VARCHAR) {
-            if (count > 0) {
-                addTextBounds(statistics, column.texts(), count);
+            if (present.length > 0) {
+                addTextBounds(statistics, column.texts(), present);
             }
             return;
         }
-        for (int index = 0; index < count; index++) {
-            long bits = column.number(present[index]);
+        for (int id : present) {
+            long bits = column.number(id);
             switch (column.type()) {
                 case BOOLEAN -> statistics.updateStats(bits != 0);
                 case DOUBLE -> statistics.updateStats(Double.longBitsToDouble(bits));
@@ -109,14 +114,18 @@ final class ColumnChunkWriter {
         }
     }
 
-    private void addTextBounds(Statistics<?> statistics, TextTable texts, int count) {
+    private static void addTextBounds(Statistics<?> statistics, TextTable texts, int[] present) {
         int min = present[0];
         int max = min;
-        for (int index = 1; index < count; index++) {
-            int id = present[index];
-            if (id != present[index - 1] && id != min && id != max) {
-                min = texts.compare(id, min) < 0 ? id : min;
-                max = texts.compare(id, max) > 0 ? id : max;
+        // An entry of a dictionary is compared once, however many rows have it.
+        FixedBitSet seen = new FixedBitSet(texts.size());
+        for (int id : present) {
+            if (!seen.getAndSet(id)) {
+                if (texts.compare(id, min) < 0) {
+                    min = id;
+                } else if (texts.compare(id, max) > 0) {
+                    max = id;
+                }
             }
         }
         // "Reused" makes the statistics copy the bytes, and not keep the whole column alive.

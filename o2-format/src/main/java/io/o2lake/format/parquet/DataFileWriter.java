@@ -102,12 +102,13 @@ public final class DataFileWriter implements AutoCloseable {
         int[] order = Clustering.order(requireNonNull(loaded.get(OwnColumns.TIMESTAMP)), labels, text.rowPatterns());
         sidecar.addRowGroup(text, requireNonNull(loaded.get(OwnColumns.TIMESTAMP)), order);
 
+        StoredRows.Order stored = StoredRows.Order.of(order);
         file.startBlock(rowCount);
         for (ColumnDescriptor descriptor : schema.getColumns()) {
             String name = descriptor.getPath()[0];
             ColumnBuffer kept = loaded.remove(name);
             ColumnBuffer column = kept == null ? load(name, rowCount, source) : kept;
-            distinct.merge(name, chunks.write(descriptor, column, order), DistinctCount::plus);
+            distinct.merge(name, chunks.write(descriptor, column, stored), DistinctCount::plus);
             sidecar.addColumn(name, column);
         }
         file.endBlock();
@@ -133,7 +134,7 @@ public final class DataFileWriter implements AutoCloseable {
                 ChunkCopier.copy(input, input.chunk(rowGroup, name), pages, columnIndexes, descriptor, file);
             } else {
                 ColumnBuffer nulls = load(name, rowCount, (_, _) -> {});
-                chunks.write(descriptor, nulls, new int[rowCount]);
+                chunks.write(descriptor, nulls, StoredRows.Order.of(new int[rowCount]));
                 sidecar.addColumn(name, nulls);
             }
         }

@@ -1,5 +1,9 @@
 package io.o2lake.format.parquet;
 
+import static io.o2lake.format.column.ColumnType.BIGINT;
+import static io.o2lake.format.column.ColumnType.DOUBLE;
+import static io.o2lake.format.column.ColumnType.VARCHAR;
+
 import io.airlift.slice.SliceOutput;
 import io.o2lake.format.column.ColumnBuffer;
 import io.o2lake.format.column.ColumnType;
@@ -8,7 +12,6 @@ import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;
 import org.apache.parquet.bytes.ByteBufferAllocator;
-import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.values.ValuesWriter;
@@ -99,46 +102,33 @@ final class PageEncoder {
         }
     }
 
-    /** Writes which of the rows from {@code start} to {@code end} have a value. */
-    static void writeDefinitionLevels(int[] ids, int start, int end, SliceOutput out) throws IOException {
-        try (RunLengthBitPackingHybridEncoder levels =
-                new RunLengthBitPackingHybridEncoder(1, SLAB_BYTES, PAGE_BYTES, HEAP)) {
-            for (int row = start; row < end; row++) {
-                levels.writeInt(ids[row] == ColumnBuffer.NULL ? 0 : 1);
-            }
-            BytesInput bytes = levels.toBytes();
-            bytes.writeAllTo(out.appendInt((int) bytes.size()));
-        }
-    }
-
-    /** Writes the values with the first {@code count} ids. */
-    void writeValues(int[] ids, int count, SliceOutput out) throws IOException {
+    void writeValues(int[] ids, SliceOutput out) throws IOException {
         if (encoding == Encoding.RLE_DICTIONARY) {
-            writeEntries(ids, count, out);
+            writeEntries(ids, out);
         } else if (encoding == Encoding.DELTA_LENGTH_BYTE_ARRAY) {
-            writeTexts(ids, count, out);
+            writeTexts(ids, out);
         } else if (encoding == Encoding.DELTA_BINARY_PACKED) {
             try (ValuesWriter deltas = new DeltaBinaryPackingValuesWriterForLong(SLAB_BYTES, PAGE_BYTES, HEAP)) {
-                for (int index = 0; index < count; index++) {
-                    deltas.writeLong(column.number(ids[index]));
+                for (int id : ids) {
+                    deltas.writeLong(column.number(id));
                 }
                 deltas.getBytes().writeAllTo(out);
             }
         } else if (column.type() == ColumnType.BOOLEAN) {
             try (ValuesWriter booleans = new BooleanPlainValuesWriter()) {
-                for (int index = 0; index < count; index++) {
-                    booleans.writeBoolean(column.number(ids[index]) != 0);
+                for (int id : ids) {
+                    booleans.writeBoolean(column.number(id) != 0);
                 }
                 booleans.getBytes().writeAllTo(out);
             }
         } else {
-            for (int index = 0; index < count; index++) {
-                out.writeLong(column.number(ids[index]));
+            for (int id : ids) {
+                out.writeLong(column.number(id));
             }
         }
     }
 
-    private void writeEntries(int[] ids, int count, SliceOutput out) throws IOException {
+    private void writeEntries(int[] ids, SliceOutput out) throws IOException {
         // Widths that fill whole bytes let zstd see how often each entry occurs.
         int width = 1;
         while (1L << width < dictionarySize()) {
@@ -146,23 +136,23 @@ final class PageEncoder {
         }
         try (RunLengthBitPackingHybridEncoder packed =
                 new RunLengthBitPackingHybridEncoder(width, SLAB_BYTES, PAGE_BYTES, HEAP)) {
-            for (int index = 0; index < count; index++) {
-                packed.writeInt(entries == null ? ids[index] : entries[ids[index]]);
+            for (int id : ids) {
+                packed.writeInt(entries == null ? id : entries[id]);
             }
             packed.toBytes().writeAllTo(out.appendByte(width));
         }
     }
 
-    private void writeTexts(int[] ids, int count, SliceOutput out) throws IOException {
+    private void writeTexts(int[] ids, SliceOutput out) throws IOException {
         TextTable texts = column.texts();
         try (ValuesWriter lengths = new DeltaBinaryPackingValuesWriterForInteger(SLAB_BYTES, PAGE_BYTES, HEAP)) {
-            for (int index = 0; index < count; index++) {
-                lengths.writeInteger(texts.length(ids[index]));
+            for (int id : ids) {
+                lengths.writeInteger(texts.length(id));
             }
             lengths.getBytes().writeAllTo(out);
         }
-        for (int index = 0; index < count; index++) {
-            out.writeBytes(texts.bytes(), texts.start(ids[index]), texts.length(ids[index]));
+        for (int id : ids) {
+            out.writeBytes(texts.bytes(), texts.start(id), texts.length(id));
         }
     }
 }

@@ -39,6 +39,7 @@ public final class BatchBuilder {
         // The name is taken in this row and all before it.
         private int takenThrough = -1;
         private int nextSuffix;
+        private boolean finished;
 
         private Slot(String name) {
             this.name = name;
@@ -57,10 +58,9 @@ public final class BatchBuilder {
     private final Map<String, ColumnBuffer> columns = new LinkedHashMap<>();
     private final Map<String, String> overflow = new LinkedHashMap<>();
     private final List<Slot> collided = new ArrayList<>();
-    private Key root = Key.root();
+    private final KeyTree keys;
     private int row;
     private long originalBytes;
-    private long bytesSinceRoot;
 
     public BatchBuilder(
             Set<String> existingColumns,
@@ -68,6 +68,18 @@ public final class BatchBuilder {
             int defaultRetentionDays,
             Instant arrival,
             Consumer<EncodedBatch> output) {
+        this(existingColumns, settings, defaultRetentionDays, arrival, new KeyTree(), output);
+    }
+
+    /** Any earlier builder with these keys must have finished its batch. */
+    public BatchBuilder(
+            Set<String> existingColumns,
+            StreamSettings settings,
+            int defaultRetentionDays,
+            Instant arrival,
+            KeyTree keys,
+            Consumer<EncodedBatch> output) {
+        this.keys = keys;
         this.quota = new ColumnQuota(existingColumns, settings);
         this.settings = settings;
         this.retentionDays = settings.retentionDaysOr(defaultRetentionDays);
@@ -77,20 +89,16 @@ public final class BatchBuilder {
 
     /** The root of the next record's keys. Keys are valid only until that record is added. */
     public Key root() {
-        return root;
+        return keys.root();
     }
 
     long arrivalMicros() {
         return arrivalMicros;
     }
 
-    /** Counts a record that was read but not added: its keys are cached all the same, and must not pile up. */
-    public void skip(int sentBytes) {
-        bytesSinceRoot += sentBytes;
-        if (bytesSinceRoot >= MAX_BATCH_BYTES) {
-            root = Key.root();
-            bytesSinceRoot = 0;
-        }
+    /** For a record that was read but not added: its keys are cached all the same, and must not pile up. */
+    public void skip() {
+        keys.trim();
     }
 
     /** Adds a record whole, or not at all. */
@@ -159,7 +167,7 @@ public final class BatchBuilder {
     private void addField(Fields fields, int field) {
         Key key = fields.key(field);
         Slot slot = key.slot;
-        if (slot == null) {
+        if (slot == null || slot.finished) {
             slot = slots.computeIfAbsent(key.name(), Slot::new);
             key.slot = slot;
         }
@@ -214,14 +222,19 @@ public final class BatchBuilder {
 
     /** Hands the rows collected so far to the output. */
     public void finishBatch() {
+        keys.trim();
         if (row == 0) {
             return;
         }
         Map<String, ColumnType> types = ImmutableMap.copyOf(Maps.transformValues(columns, ColumnBuffer::type));
         output.accept(new EncodedBatch(ArrowEncoder.encode(columns, row), row, types, originalBytes));
         columns.clear();
+        // Keys outlive the batch, and point at these.
+        for (Slot slot : slots.values()) {
+            slot.finished = true;
+            slot.column = null;
+        }
         slots.clear();
-        root = Key.root();
         row = 0;
         originalBytes = 0;
     }

@@ -9,6 +9,7 @@ import io.airlift.slice.Slices;
 import io.o2lake.format.column.Casts;
 import io.o2lake.format.column.ColumnBuffer;
 import io.o2lake.format.column.ColumnType;
+import io.o2lake.format.column.SharedText;
 import java.util.Arrays;
 import org.apache.lucene.util.ArrayUtil;
 import org.apache.lucene.util.UnicodeUtil;
@@ -16,12 +17,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of one record, held back until all of it is known to be good. It is reused from record to record. */
 public final class Fields {
+    /** A field that can be added to many records. */
+    record Kept(
+            Key key, ColumnType type, long bits, @Nullable SharedText text) {}
+
     private Key[] keys = new Key[32];
     private ColumnType[] types = new ColumnType[32];
     private long[] numbers = new long[32];
     private int[] textEnds = new int[33];
     // Text that was not copied.
     private @Nullable Slice[] borrowed = new Slice[32];
+    private @Nullable SharedText[] shared = new SharedText[32];
     private byte[] text = new byte[1024];
     private int size;
 
@@ -61,6 +67,25 @@ public final class Fields {
         borrowed[size - 1] = utf8;
     }
 
+    /** Copies the fields from {@code first} on. None of them can give the event time, so a double needs no digits. */
+    Kept[] keep(int first) {
+        Kept[] kept = new Kept[size - first];
+        for (int field = first; field < size; field++) {
+            SharedText copy = types[field] == ColumnType.VARCHAR
+                    ? new SharedText(written(field).copy())
+                    : null;
+            kept[field - first] = new Kept(keys[field], types[field], numbers[field], copy);
+        }
+        return kept;
+    }
+
+    void addAll(Kept[] fields) {
+        for (Kept field : fields) {
+            add(field.key(), field.type(), field.bits(), textEnds[size]);
+            shared[size - 1] = field.text();
+        }
+    }
+
     private int encode(char[] characters, int offset, int length) {
         int start = textEnds[size];
         text = ArrayUtil.grow(text, start + length);
@@ -87,12 +112,14 @@ public final class Fields {
             types = Arrays.copyOf(types, size * 2);
             numbers = Arrays.copyOf(numbers, size * 2);
             borrowed = Arrays.copyOf(borrowed, size * 2);
+            shared = Arrays.copyOf(shared, size * 2);
             textEnds = Arrays.copyOf(textEnds, size * 2 + 1);
         }
         keys[size] = key;
         types[size] = type;
         numbers[size] = bits;
         borrowed[size] = null;
+        shared[size] = null;
         textEnds[++size] = textEnd;
     }
 
@@ -126,7 +153,8 @@ public final class Fields {
     }
 
     private Slice written(int field) {
-        Slice slice = borrowed[field];
+        SharedText common = shared[field];
+        Slice slice = common == null ? borrowed[field] : common.text();
         return slice != null
                 ? slice
                 : Slices.wrappedBuffer(text, textEnds[field], textEnds[field + 1] - textEnds[field]);
@@ -159,8 +187,11 @@ public final class Fields {
 
     void copyTo(ColumnBuffer column, int row, int field) {
         Slice slice = borrowed[field];
+        SharedText common = shared[field];
         if (types[field] != ColumnType.VARCHAR) {
             column.setNumber(row, types[field], numbers[field]);
+        } else if (common != null) {
+            column.setText(row, common);
         } else if (slice != null) {
             column.setText(row, slice);
         } else {

@@ -95,10 +95,7 @@ public final class JsonFlattener {
 
     private void readObject(RecordParser json, Key parent) throws IOException, BadRecordException {
         for (Key key = nextKey(json, parent, null); key != null; key = nextKey(json, parent, key)) {
-            keyBytes += key.name().length() + KEY_OVERHEAD_BYTES;
-            if (keyBytes > MAX_FLATTENED_KEY_BYTES) {
-                throw new BadRecordException("its keys, once flattened, take more than the limit of 64 MiB");
-            }
+            countKeys(key.name().length() + KEY_OVERHEAD_BYTES);
             JsonToken token = json.nextToken();
             if (token == JsonToken.VALUE_STRING) {
                 if (!json.addVerbatim(key, fields)) {
@@ -108,11 +105,33 @@ public final class JsonFlattener {
             } else if (token == JsonToken.START_OBJECT
                     && key.depth() < FLATTENED_LEVELS
                     && key.timeRank() >= Key.FIRST_ORDINARY_TIME_RANK) {
-                readObject(json, key);
+                readNested(json, key);
             } else {
                 readValue(json, key, token);
             }
         }
+    }
+
+    private void countKeys(long bytes) throws BadRecordException {
+        keyBytes += bytes;
+        if (keyBytes > MAX_FLATTENED_KEY_BYTES) {
+            throw new BadRecordException("its keys, once flattened, take more than the limit of 64 MiB");
+        }
+    }
+
+    private void readNested(RecordParser json, Key key) throws IOException, BadRecordException {
+        int start = json.position();
+        RepeatedObjects.Known known = key.objects().find(json.bytes(), start, json.limit());
+        if (known != null) {
+            countKeys(known.keyBytes());
+            fields.addAll(known.fields());
+            json.passObject(known.json().length);
+            return;
+        }
+        int firstField = fields.size();
+        long keyBytesBefore = keyBytes;
+        readObject(json, key);
+        key.objects().add(json.bytes(), start, json.position(), fields, firstField, keyBytes - keyBytesBefore);
     }
 
     private void readValue(JsonParser json, Key key, JsonToken token) throws IOException, BadRecordException {

@@ -96,7 +96,7 @@ public final class JsonRecords {
         } else {
             framing.skipBadRecord();
         }
-        batches.skip(framing.position() - start);
+        batches.skip();
         closeParser();
     }
 

@@ -16,6 +16,9 @@ public final class Key {
     /** The time keys before this rank exist only to give the time, so they do not stay as columns. */
     static final int FIRST_ORDINARY_TIME_RANK = 2;
 
+    private static final int OVERHEAD_BYTES = 320;
+
+    private final KeyTree tree;
     private final SerializedString sent;
     private final String name;
     private final int depth;
@@ -26,10 +29,12 @@ public final class Key {
     // Records of one sender repeat their keys in order, which makes these good guesses.
     private @Nullable Key firstChild;
     private @Nullable Key nextSibling;
+    private @Nullable RepeatedObjects objects;
 
     BatchBuilder.@Nullable Slot slot;
 
-    private Key(String sent, String name, int depth) {
+    private Key(KeyTree tree, String sent, String name, int depth) {
+        this.tree = tree;
         this.sent = new SerializedString(sent);
         this.name = name;
         this.depth = depth;
@@ -37,8 +42,16 @@ public final class Key {
         this.timeRank = depth == 1 && TIME_KEYS.contains(sent) ? TIME_KEYS.indexOf(sent) : NOT_TIME;
     }
 
-    static Key root() {
-        return new Key("", "", 0);
+    static Key root(KeyTree tree) {
+        return new Key(tree, "", "", 0);
+    }
+
+    /** The objects that this key has had for its value. */
+    RepeatedObjects objects() {
+        if (objects == null) {
+            objects = new RepeatedObjects(tree);
+        }
+        return objects;
     }
 
     /** The key of this object that followed {@code previous} last time. */
@@ -59,8 +72,9 @@ public final class Key {
         }
         Key child = children.get(sent);
         if (child == null) {
-            child = new Key(sent, depth == 0 ? normalize(sent) : name + "_" + normalize(sent), depth + 1);
+            child = new Key(tree, sent, depth == 0 ? normalize(sent) : name + "_" + normalize(sent), depth + 1);
             children.put(sent, child);
+            tree.grow(OVERHEAD_BYTES + 2 * (sent.length() + child.name.length()));
         }
         if (previous == null) {
             firstChild = child;

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.io.IOContext;
 import com.fasterxml.jackson.core.json.UTF8StreamJsonParser;
 import com.fasterxml.jackson.core.sym.ByteQuadsCanonicalizer;
+import java.io.IOException;
 import org.apache.lucene.util.BitUtil;
 
 /**
@@ -52,6 +53,25 @@ final class RecordParser extends UTF8StreamJsonParser {
             }
         }
         return false;
+    }
+
+    byte[] bytes() {
+        return _inputBuffer;
+    }
+
+    /** The index in {@link #bytes} after the current brace. */
+    int position() {
+        return _inputPtr;
+    }
+
+    int limit() {
+        return _inputEnd;
+    }
+
+    /** Passes the object that has just started, whose rest is known to be valid and so long. */
+    void passObject(int length) throws IOException {
+        _inputPtr += length - 1;
+        nextToken();
     }
 
     /** The lowest bit that is set marks the first byte below the limit. */

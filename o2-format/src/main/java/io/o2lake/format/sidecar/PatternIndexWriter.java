@@ -3,13 +3,8 @@ package io.o2lake.format.sidecar;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.o2lake.format.column.TextTable;
-import io.o2lake.format.text.Tokenizer;
 import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Queue;
-import org.apache.lucene.analysis.TokenStream;
-import org.apache.lucene.analysis.tokenattributes.BytesTermAttribute;
 import org.apache.lucene.document.Field;
 import org.apache.lucene.document.FieldType;
 import org.apache.lucene.index.IndexOptions;
@@ -22,7 +17,6 @@ import org.apache.lucene.store.ByteBuffersDirectory;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.IOContext;
 import org.apache.lucene.store.IndexInput;
-import org.apache.lucene.util.BytesRef;
 
 /** Writes what {@link PatternIndex} reads: a Lucene index whose documents are patterns, then each row's pattern. */
 final class PatternIndexWriter {
@@ -69,31 +63,12 @@ final class PatternIndexWriter {
                 .setUseCompoundFile(false)
                 .setRAMBufferSizeMB(64);
         try (IndexWriter writer = new IndexWriter(directory, config)) {
-            Words words = new Words();
+            PatternWords words = new PatternWords();
             List<Field> document = List.of(new Field(PatternIndex.WORDS, words, WORDS_TYPE));
             for (int pattern = 0; pattern < patterns.size(); pattern++) {
-                words.tokens.reset(patterns.bytes(), patterns.start(pattern), patterns.start(pattern + 1));
+                words.startPattern(patterns.bytes(), patterns.start(pattern), patterns.start(pattern + 1));
                 writer.addDocument(document);
             }
-        }
-    }
-
-    private static final class Words extends TokenStream {
-        private final BytesTermAttribute attribute = addAttribute(BytesTermAttribute.class);
-        private final Tokenizer tokens = new Tokenizer();
-        private final Queue<BytesRef> pending = new ArrayDeque<>();
-
-        @Override
-        public boolean incrementToken() {
-            if (pending.isEmpty()) {
-                if (!tokens.next()) {
-                    return false;
-                }
-                tokens.forEachTerm(term -> pending.add(BytesRef.deepCopyOf(term)));
-            }
-            clearAttributes();
-            attribute.setBytesRef(pending.remove());
-            return true;
         }
     }
 }

@@ -91,9 +91,9 @@ public final class SidecarWriter {
         }
         IdIndexWriter index = new IdIndexWriter(column.valueCount());
         long[] blocksOfValues = new long[column.valueCount()];
-        for (int row = 0; row < blocksOfRows.length; row++) {
+        for (int row = column.nextPresent(0); row < blocksOfRows.length; row = column.nextPresent(row + 1)) {
             int id = column.id(row);
-            if (id != ColumnBuffer.NULL && (blocksOfValues[id] >>> blocksOfRows[row] & 1) == 0) {
+            if ((blocksOfValues[id] >>> blocksOfRows[row] & 1) == 0) {
                 blocksOfValues[id] |= 1L << blocksOfRows[row];
                 index.add(key(column, id), row);
             }

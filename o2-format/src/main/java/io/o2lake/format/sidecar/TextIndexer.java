@@ -47,7 +47,7 @@ public final class TextIndexer {
         keys.startText();
         tokens.reset(text, start, end);
         int copiedTo = start;
-        while (tokens.next()) {
+        for (tokens.passShortWords(SURELY_SHORT_BYTES); tokens.next(); tokens.passShortWords(SURELY_SHORT_BYTES)) {
             int kinds = tokens.kinds();
             if ((kinds & Characters.DIGIT) == 0 && tokens.end() - tokens.start() <= SURELY_SHORT_BYTES) {
                 continue;

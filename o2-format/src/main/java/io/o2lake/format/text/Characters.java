@@ -1,11 +1,12 @@
 package io.o2lake.format.text;
 
 import com.google.common.base.Utf8;
+import io.airlift.slice.SliceUtf8;
+import io.airlift.slice.Slices;
 import java.lang.Character.UnicodeScript;
 import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.Set;
-import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.BytesRefBuilder;
 
 /** Classifies and folds the characters of UTF-8 text. Invalid bytes are separators, so nothing here throws. */
@@ -24,6 +25,9 @@ public final class Characters {
 
     static final byte[] ASCII_KINDS = new byte[128];
 
+    // The kinds of the basic plane with KNOWN set, each filled in when first needed. Threads may race, as all agree.
+    private static final byte[] KINDS = new byte[1 << 16];
+    private static final int KNOWN = 64;
     private static final int INVALID = 0xFFFD;
     private static final Set<UnicodeScript> CJK_SCRIPTS = EnumSet.of(
             UnicodeScript.HAN,
@@ -48,7 +52,15 @@ public final class Characters {
     }
 
     static int kind(int codePoint) {
-        return codePoint < 128 ? ASCII_KINDS[codePoint] : computeKind(codePoint);
+        if (codePoint >= KINDS.length) {
+            return computeKind(codePoint);
+        }
+        int kind = KINDS[codePoint];
+        if (kind == 0) {
+            kind = computeKind(codePoint) | KNOWN;
+            KINDS[codePoint] = (byte) kind;
+        }
+        return kind & ~KNOWN;
     }
 
     private static int computeKind(int codePoint) {
@@ -85,7 +97,9 @@ public final class Characters {
             if (codePoint < 128) {
                 folded.append((byte) codePoint);
             } else {
-                folded.append(new BytesRef(Character.toString(codePoint)));
+                folded.grow(folded.length() + 4);
+                folded.setLength(folded.length()
+                        + SliceUtf8.setCodePointAt(codePoint, Slices.wrappedBuffer(folded.bytes()), folded.length()));
             }
         }
     }
@@ -110,6 +124,10 @@ public final class Characters {
     /** The length of a character beyond ASCII. Each invalid byte is a character of its own. */
     private static int length(byte[] text, int position, int end) {
         int length = Integer.numberOfLeadingZeros(~text[position] << 24 | 1);
+        // Most scripts, and nearly all of CJK: only after E0 and ED is any continuation invalid.
+        if (length == 3 && end - position >= 3 && text[position] != (byte) 0xE0 && text[position] != (byte) 0xED) {
+            return isContinuation(text[position + 1]) && isContinuation(text[position + 2]) ? 3 : 1;
+        }
         return length <= Math.min(4, end - position) && Utf8.isWellFormed(text, position, length) ? length : 1;
     }
 

@@ -52,6 +52,15 @@ final class TestDataFiles {
             }
             add(type + "_null", type, Collections.nCopies(ROW_COUNT, null));
         }
+        // Runs of nulls of every length, and pages that start anywhere.
+        add(
+                "null_runs",
+                ColumnType.BIGINT,
+                column(row -> (int) Math.sqrt(2 * row) % 2 == 0 ? null : (Object) (long) row));
+        add(
+                "large_or_null",
+                ColumnType.VARCHAR,
+                column(row -> row % 3 == 0 ? null : "y".repeat(row % 1001 == 1 ? 1 << 20 : 1) + row));
         add("zeros", ColumnType.DOUBLE, column(row -> row % 2 == 0 ? -0.0 : 0.0));
         add("one_nan", ColumnType.DOUBLE, column(row -> row == 5000 ? Double.NaN : row));
         add(

@@ -35,11 +35,15 @@ record Ingested(List<Map<String, Object>> rows, List<Instant> times, List<Encode
     }
 
     static Ingested ingest(byte[] body, Set<String> existingColumns, StreamSettings settings) {
+        return ingest(body, existingColumns, settings, new KeyTree());
+    }
+
+    static Ingested ingest(byte[] body, Set<String> existingColumns, StreamSettings settings, KeyTree keys) {
         List<EncodedBatch> batches = new ArrayList<>();
         // A server's buffer is longer than the body, and what lies beyond must not be read.
         byte[] buffer = Bytes.concat(body, json("'}]{'beyond':1}"));
         Refusals refusals = JsonRecords.read(
-                buffer, body.length, new BatchBuilder(existingColumns, settings, 3650, ARRIVAL, batches::add));
+                buffer, body.length, new BatchBuilder(existingColumns, settings, 3650, ARRIVAL, keys, batches::add));
         Ingested ingested = new Ingested(new ArrayList<>(), new ArrayList<>(), batches, refusals);
         batches.forEach(batch -> ingested.addRows(new ArrowBatch(batch.arrow(), 0)));
         return ingested;

@@ -76,6 +76,33 @@ final class TestTokenizer {
         }
     }
 
+    @Test
+    void passesOnlyShortWordsOfAsciiLetters() {
+        RandomText texts = new RandomText(4);
+        for (int round = 0; round < 3000; round++) {
+            byte[] text = (texts.text() + "x".repeat(round % 20) + texts.text()).getBytes(UTF_8);
+            assertThat(otherTokens(text, round % 16, true)).isEqualTo(otherTokens(text, round % 16, false));
+        }
+    }
+
+    private static List<List<Integer>> otherTokens(byte[] text, int maxBytes, boolean passing) {
+        List<List<Integer>> found = new ArrayList<>();
+        Tokenizer tokens = new Tokenizer();
+        tokens.reset(text, 0, text.length);
+        while (true) {
+            if (passing) {
+                tokens.passShortWords(maxBytes);
+            }
+            if (!tokens.next()) {
+                return found;
+            }
+            if ((tokens.kinds() & (Characters.DIGIT | Characters.NOT_ASCII)) != 0
+                    || tokens.end() - tokens.start() > maxBytes) {
+                found.add(List.of(tokens.start(), tokens.end()));
+            }
+        }
+    }
+
     private static void assertMatches(String query, byte[] text, boolean expected) {
         assertThat(new TextQuery(query).matches(Slices.wrappedBuffer(text)))
                 .as(() -> query + " in " + new String(text, UTF_8))

@@ -22,6 +22,16 @@ import java.util.stream.IntStream;
 /** The rows of some batches that fall in one hour and partition, and so into one file. */
 public final class Cell implements DataFileWriter.ColumnSource {
     private record Part(ArrowBatch batch, IntArrayList rows) {
+        boolean isWhole() {
+            return rows.size() == batch.rowCount();
+        }
+
+        /** A batch has no column without a value. */
+        boolean hasValue(String name) {
+            return isWhole()
+                    || rows.intStream().anyMatch(row -> !batch.column(name).isNull(row));
+        }
+
         Block column(String name) {
             return Blocks.select(batch.column(name), rows.elements(), 0, rows.size());
         }
@@ -79,10 +89,7 @@ public final class Cell implements DataFileWriter.ColumnSource {
         Set<String> used = new HashSet<>();
         for (Part part : parts) {
             for (String name : part.batch().columns().keySet()) {
-                if (!used.contains(name)
-                        && part.rows()
-                                .intStream()
-                                .anyMatch(row -> !part.batch().column(name).isNull(row))) {
+                if (!used.contains(name) && part.hasValue(name)) {
                     used.add(name);
                 }
             }
@@ -95,7 +102,9 @@ public final class Cell implements DataFileWriter.ColumnSource {
         int row = 0;
         for (Part part : parts) {
             ColumnType type = part.batch().columns().get(name);
-            if (type != null) {
+            if (type != null && part.isWhole()) {
+                part.batch().copyTo(name, row, column);
+            } else if (type != null) {
                 column.setAll(row, Casts.cast(part.column(name), type, column.type()));
             }
             row += part.rows().size();
