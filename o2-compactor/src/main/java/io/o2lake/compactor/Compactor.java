@@ -101,11 +101,14 @@ public final class Compactor implements AutoCloseable {
         cleaner.run();
         sweeper.run();
         jobs.forceAll();
-        while (jobs.forcedCount() > 0) {
+        while (true) {
             if (stopping) {
                 throw new InterruptedIOException("the compactor is stopping");
             }
             if (!runNext(() -> jobs.claimForced(lake.leaseDuration()))) {
+                if (jobs.forcedCount() == 0) {
+                    break;
+                }
                 Uninterruptibles.sleepUninterruptibly(POLL_INTERVAL);
             }
         }

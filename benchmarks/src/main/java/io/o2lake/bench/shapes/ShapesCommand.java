@@ -62,7 +62,7 @@ public final class ShapesCommand implements Callable<Integer> {
         Map<String, Cost> large = largeTrial.runWhole(o2);
         Map<String, Cost> references = peer.isPresent() ? references(largeTrial, peer.get()) : new HashMap<>();
         // Every file has one of the erased rows, and so is written anew.
-references.put(Trial.DELETE, large.get(Trial.STORING));
+        references.put(Trial.DELETE, large.get(Trial.STORING));
         large.forEach((step, cost) -> print(shape, step, requireNonNull(small.get(step)), cost, references.get(step)));
         if (shape == Shape.PLAIN) {
             print(shape, "start after `kill -9`", smallTrial.replay(o2), largeTrial.replay(o2), Cost.of(o2, o2::crash));

@@ -3,74 +3,73 @@ package io.o2lake.format.sidecar;
 import io.o2lake.format.column.TextTable;
 import io.o2lake.format.text.Tokenizer;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import org.apache.lucene.analysis.TokenStream;
-import org.apache.lucene.analysis.tokenattributes.BytesTermAttribute;
-import org.apache.lucene.util.BytesRef;
 
 /**
- * Gives Lucene the terms of one pattern after another. Tokens recur, within a stack trace as among patterns, so each is
- * folded and split once, and given once a pattern.
+ * Collects the words of some patterns, which are numbered from zero. Tokens recur, within a stack trace as among
+ * patterns, so each is folded and split only once.
  */
-final class PatternWords extends TokenStream {
-    private static final int MAX_REMEMBERED = 1 << 18;
+final class PatternWords {
+    private static final int ENOUGH_TOKENS = 1 << 19;
+    private static final int ENOUGH_POSTINGS = 1 << 22;
 
-    private final BytesTermAttribute attribute = addAttribute(BytesTermAttribute.class);
     private final Tokenizer tokenizer = new Tokenizer();
-    private final BytesRef term = new BytesRef();
-    private byte[] text = BytesRef.EMPTY_BYTES;
-    private int pattern;
-    private TextTable tokens = new TextTable(Integer.MAX_VALUE);
-    // Token i has the terms from firstTerms[i] to firstTerms[i + 1].
-    private TextTable terms = new TextTable(0);
-    private final IntArrayList firstTerms = IntArrayList.of(0);
+    private final TextTable tokens = new TextTable(Integer.MAX_VALUE);
+    private final TextTable words = new TextTable(Integer.MAX_VALUE);
+    // Each of these pairs is a list of lists, and where each of them starts.
+    private final IntArrayList wordsOfTokens = new IntArrayList();
+    private final IntArrayList tokenStarts = IntArrayList.of(0);
+    private final IntArrayList wordsOfPatterns = new IntArrayList();
+    private final IntArrayList patternStarts = IntArrayList.of(0);
+    // For each word, the last pattern that had it.
     private final IntArrayList lastPatterns = new IntArrayList();
-    private int nextTerm;
-    private int endTerm;
 
-    void startPattern(byte[] patterns, int start, int end) {
-        text = patterns;
-        tokenizer.reset(patterns, start, end);
-        pattern++;
-    }
-
-    /** Lucene's own attributes are the same for every term. */
-    @Override
-    public void reset() {
-        clearAttributes();
-    }
-
-    @Override
-    public boolean incrementToken() {
-        while (nextTerm == endTerm) {
-            if (!tokenizer.next()) {
-                return false;
+    void add(byte[] text, int start, int end) {
+        int pattern = patternCount();
+        tokenizer.reset(text, start, end);
+        while (tokenizer.next()) {
+            int token = tokens.add(text, tokenizer.start(), tokenizer.end() - tokenizer.start());
+            if (token + 1 == tokenStarts.size()) {
+                tokenizer.forEachTerm(term -> wordsOfTokens.add(words.add(term.bytes, term.offset, term.length)));
+                tokenStarts.add(wordsOfTokens.size());
+                while (lastPatterns.size() < words.size()) {
+                    lastPatterns.add(-1);
+                }
             }
-            int token = remember();
-            if (lastPatterns.set(token, pattern) != pattern) {
-                nextTerm = firstTerms.getInt(token);
-                endTerm = firstTerms.getInt(token + 1);
+            for (int index = tokenStarts.getInt(token); index < tokenStarts.getInt(token + 1); index++) {
+                int word = wordsOfTokens.getInt(index);
+                if (lastPatterns.set(word, pattern) != pattern) {
+                    wordsOfPatterns.add(word);
+                }
             }
         }
-        term.bytes = terms.bytes();
-        term.offset = terms.start(nextTerm);
-        term.length = terms.length(nextTerm++);
-        attribute.setBytesRef(term);
-        return true;
+        patternStarts.add(wordsOfPatterns.size());
     }
 
-    private int remember() {
-        if (tokens.size() == MAX_REMEMBERED) {
-            tokens = new TextTable(Integer.MAX_VALUE);
-            terms = new TextTable(0);
-            firstTerms.size(1);
-            lastPatterns.clear();
+    int patternCount() {
+        return patternStarts.size() - 1;
+    }
+
+    /** Whether further patterns should go into another segment, to bound the memory. */
+    boolean isFull() {
+        return tokens.size() >= ENOUGH_TOKENS || wordsOfPatterns.size() >= ENOUGH_POSTINGS;
+    }
+
+    /** A counting sort by word. */
+    WordPostings invert() {
+        int[] found = wordsOfPatterns.elements();
+        int[] starts = new int[words.size() + 1];
+        for (int index = 0; index < wordsOfPatterns.size(); index++) {
+            starts[found[index]]++;
         }
-        int token = tokens.add(text, tokenizer.start(), tokenizer.end() - tokenizer.start());
-        if (token == lastPatterns.size()) {
-            tokenizer.forEachTerm(folded -> terms.add(folded.bytes, folded.offset, folded.length));
-            firstTerms.add(terms.size());
-            lastPatterns.add(0);
+        for (int word = 1; word < starts.length; word++) {
+            starts[word] += starts[word - 1];
         }
-        return token;
+        int[] patterns = new int[wordsOfPatterns.size()];
+        for (int pattern = patternCount() - 1; pattern >= 0; pattern--) {
+            for (int index = patternStarts.getInt(pattern); index < patternStarts.getInt(pattern + 1); index++) {
+                patterns[--starts[found[index]]] = pattern;
+            }
+        }
+        return new WordPostings(words, starts, patterns);
     }
 }
