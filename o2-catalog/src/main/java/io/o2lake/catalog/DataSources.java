@@ -27,6 +27,8 @@ public final class DataSources {
         config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
         config.setBusyTimeout(SQLITE_BUSY_MILLIS);
         config.enforceForeignKeys(true);
+        // Or each insert would be followed by a query.
+        config.setGetGeneratedKeys(false);
         // Or the log would keep the size of the largest transaction for good.
         config.setJournalSizeLimit(SQLITE_LOG_BYTES);
         SQLiteDataSource source = new SQLiteDataSource(config);

@@ -54,6 +54,7 @@ public final class Database implements AutoCloseable {
     private final Dialect dialect;
     private final HikariDataSource connections;
     private final Jdbi jdbi;
+    private final KeptQueries kept = new KeptQueries();
     private volatile @Nullable Outage outage;
 
     public Database(DataSource source, Dialect dialect) {
@@ -136,7 +137,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    private static CatalogException unavailable(RuntimeException cause) {
+    private static CatalogException unavailable(Exception cause) {
         // A dropped connection's root cause has no message.
         String reason = Throwables.getCausalChain(cause).reversed().stream()
                 .map(Throwable::getMessage)
@@ -158,6 +159,20 @@ public final class Database implements AutoCloseable {
 
     <T> Optional<T> find(RowReader<T> reader, String sql, Object... arguments) {
         return list(reader, sql, arguments).stream().findFirst();
+    }
+
+    /** For the query of each ingest request, which costs several times as much to prepare as to run. */
+    <T> Optional<T> findOften(RowReader<T> reader, String sql, Object... arguments) {
+        if (dialect != Dialect.SQLITE) {
+            return find(reader, sql, arguments);
+        }
+        return call(handle -> {
+            try {
+                return kept.find(handle.getConnection(), reader, sql, arguments);
+            } catch (SQLException e) {
+                throw unavailable(e);
+            }
+        });
     }
 
     long number(String sql, Object... arguments) {

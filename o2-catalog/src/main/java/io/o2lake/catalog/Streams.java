@@ -76,7 +76,7 @@ public final class Streams {
     }
 
     public StreamHead head(StreamName name, String walId) {
-        return database.find(
+        return database.findOften(
                         row -> new StreamHead(row.getLong(1), row.getInt(2), row.getInt(3), row.getBoolean(4)),
                         "SELECT s.id, s.schema_version, l.retention_days, m.registered FROM lake l LEFT JOIN streams s ON "
                                 + NAMED + " LEFT JOIN watermarks m ON m.stream_id = s.id AND m.wal_id = ?",

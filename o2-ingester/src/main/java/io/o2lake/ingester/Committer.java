@@ -58,6 +58,8 @@ final class Committer implements AutoCloseable {
     private final ExecutorService thread = Executors.newSingleThreadExecutor(daemonThreadsNamed("wal-writer"));
 
     private boolean manySmallRequests;
+    // Those of the last group, and those whose requests came during its sync.
+    private int senders;
 
     Committer(WalWriter wal, Memtable memtable, Consumer<StreamBuffer> onGrowth, Clock clock) {
         this.wal = wal;
@@ -91,6 +93,7 @@ final class Committer implements AutoCloseable {
         try {
             List<List<WalEntry>> frames = group.stream().map(this::number).toList();
             wal.append(frames);
+            senders = group.size() + waiting.size();
             frames.forEach(frame ->
                     frame.forEach(entry -> memtable.stream(entry.streamId()).add(entry.batch())));
             group.forEach(request -> request.durable().complete(null));
@@ -109,7 +112,7 @@ final class Committer implements AutoCloseable {
     /** A sync costs more CPU than a small request does, so it waits a moment while more of them keep coming. */
     private void gather() {
         int seen = 0;
-        for (int step = 0; step < MAX_GATHERING_STEPS && waiting.size() > seen; step++) {
+        for (int step = 0; step < MAX_GATHERING_STEPS && waiting.size() > seen && waiting.size() < senders; step++) {
             seen = waiting.size();
             LockSupport.parkNanos(GATHERING_STEP.toNanos());
         }

@@ -43,8 +43,10 @@ final class Schemas {
                 .or(() -> streams.find(name).map(this::remember));
     }
 
-    StreamSchema create(StreamName name) {
-        return remember(streams.findOrCreate(name));
+    /** With its first columns, which saves a commit. */
+    StreamSchema create(StreamName name, Map<String, ColumnType> columns) {
+        StreamSchema empty = Streams.newStream(name);
+        return remember(streams.findOrCreate(empty.holds(columns) ? empty : empty.admitting(columns)));
     }
 
     /** The stream with these columns, unless its settings or the limit on columns forbid one by now. */

@@ -88,7 +88,7 @@ final class StreamRows {
     boolean prepareCatalog() {
         StreamSettings readWith = settings();
         try {
-            StreamSchema schema = schemas.holding(stream.orElseGet(() -> schemas.create(name)), columns);
+            StreamSchema schema = schemas.holding(stream.orElseGet(() -> schemas.create(name, columns)), columns);
             stream = Optional.of(schema);
             return schema.holds(columns) && schema.settings().equals(readWith);
         } catch (LimitExceededException e) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.o2lake.format.record.EventTime;
 import io.trino.client.ClientStandardTypes;
 import io.trino.client.Column;
 import io.trino.client.Row;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the rows of Trino's client into JSON. */
 final class JsonRows {
+    private static final String UTC = " UTC";
     private static final JsonMapper JSON = new JsonMapper();
     private static final DateTimeFormatter ZONED = new DateTimeFormatterBuilder()
             .append(DateTimeFormatter.ISO_LOCAL_DATE)
@@ -41,13 +43,21 @@ final class JsonRows {
                 continue;
             }
             if (column.getTypeSignature().getRawType().equals(ClientStandardTypes.TIMESTAMP_WITH_TIME_ZONE)) {
-                Instant time = ZonedDateTime.parse((String) value, ZONED).toInstant();
-                row.put(column.getName(), time.getEpochSecond() * 1_000_000 + time.get(ChronoField.MICRO_OF_SECOND));
+                row.put(column.getName(), micros((String) value));
             } else {
                 row.set(column.getName(), node(value));
             }
         }
         return row;
+    }
+
+    private static long micros(String zoned) {
+        // Nearly every row has one, and the JDK's parser would cost more than the rest of the row.
+        if (zoned.endsWith(UTC) && zoned.charAt(4) == '-') {
+            return EventTime.parse(zoned.substring(0, zoned.length() - UTC.length()));
+        }
+        Instant time = ZonedDateTime.parse(zoned, ZONED).toInstant();
+        return time.getEpochSecond() * 1_000_000 + time.get(ChronoField.MICRO_OF_SECOND);
     }
 
     private static JsonNode node(@Nullable Object value) {
