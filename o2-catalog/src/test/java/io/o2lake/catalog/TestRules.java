@@ -47,7 +47,9 @@ class TestRules extends OnBothDatabases {
         IntStream.range(0, 60).forEach(rule -> create("r" + rule));
         List<String> claimed = Collections.synchronizedList(new ArrayList<>());
         Concurrently.run(4, _ -> {
-            for (List<Rules.Claim> claims = catalog.rules().claimDue(3, LONG); !claims.isEmpty(); claims = catalog.rules().claimDue(3, LONG)) {
+            for (List<Rules.Claim> claims = catalog.rules().claimDue(3, LONG);
+                    !claims.isEmpty();
+                    claims = catalog.rules().claimDue(3, LONG)) {
                 assertThat(claims).hasSizeLessThanOrEqualTo(3);
                 claims.forEach(claim -> claimed.add(claim.rule().id()));
             }

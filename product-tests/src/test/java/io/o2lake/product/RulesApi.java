@@ -55,10 +55,10 @@ record RulesApi(ServerProcess server, String org, Tenants.Login login) {
 
     void awaitThrough(String id, Instant time) throws Exception {
         try {
-Await.until("the rule has run for " + time, () -> !doneThrough(id).isBefore(time));
-} catch (AssertionError e) {
-throw new AssertionError("The rule is behind: " + rule(id), e);
-}
+            Await.until("the rule has run for " + time, () -> !doneThrough(id).isBefore(time));
+        } catch (AssertionError e) {
+            throw new AssertionError("The rule is behind: " + rule(id), e);
+        }
     }
 
     void deleteAll() throws IOException, InterruptedException {

@@ -213,7 +213,7 @@ final class TestAlerts {
         server.update("CREATE VIEW %s.abroad AS SELECT * FROM elsewhere.app".formatted(api.org()));
         String roots = api.create(rule.formatted("Roots").replace("FROM app", "FROM abroad"));
         api.awaitState(roots, "error");
-        assertThat(api.rule(roots).get("error").asText()).contains("Access Denied");
+        assertThat(api.rule(roots).get("error").asText()).contains("Schema 'elsewhere' does not exist");
 
         api.call("DELETE", "users/rule_owner", "");
         api.awaitState(id, "error");

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.o2lake.testing.Eventually;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -61,6 +62,20 @@ final class TestWorkloads {
 
             unread.close();
             assertThat(third.get()).containsExactly(List.of(3));
+        }
+    }
+
+    @Test
+    void testTheQueryOfASchedulerThatDiedGivesUpItsPlace() throws Exception {
+        try (Connection dead = connect(Who.EDITOR, "background");
+                Connection slow = connect(Who.EDITOR, "background");
+                Statement first = slow.createStatement();
+                Statement second = dead.createStatement()) {
+            dead.setClientInfo("ApplicationName", "o2-scheduler");
+            first.execute(ENDLESS);
+            second.execute(ENDLESS);
+            assertThat(backgroundStates()).containsExactly("RUNNING", "RUNNING");
+            Eventually.succeeds(() -> assertThat(backgroundStates()).containsExactly("RUNNING"));
         }
     }
 

@@ -222,7 +222,8 @@ public final class Runner {
     private static boolean isOutage(Throwable failure) {
         return switch (failure) {
             case QueryFailedException query ->
-                query.toRefusal().retryAfterSeconds() > 0 || query.errorName().equals("EXCEEDED_TIME_LIMIT");
+                query.toRefusal().retryAfterSeconds() > 0
+                        || Set.of("EXCEEDED_TIME_LIMIT", "ABANDONED_QUERY").contains(query.errorName());
             case QueryException query -> query.kind() == QueryException.Kind.TIMEOUT;
             case IOException _, CatalogException _ -> true;
             default -> false;

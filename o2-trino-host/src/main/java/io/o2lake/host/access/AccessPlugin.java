@@ -46,6 +46,7 @@ public record AccessPlugin(Authenticator authenticator, ClusterTokens nodes, Oth
         Multibinder.newSetBinder(binder, Filter.class).addBinding().toInstance(SignIn.CLIENT_ADDRESS);
         binder.bind(Directory.class).toInstance(authenticator.directory());
         binder.bind(Revocations.class).asEagerSingleton();
+        binder.bind(LostSchedulers.class).asEagerSingleton();
         JaxrsBinder.jaxrsBinder(binder).bindInstance(new WebUiFilter.Feature(authenticator.directory()));
     }
 }
