@@ -7,5 +7,6 @@ export const VIEWS = [
     { name: 'traces', title: 'Traces' },
     { name: 'metrics', title: 'Metrics' },
     { name: 'streams', title: 'Streams' },
+    { name: 'alerts', title: 'Alerts' },
     { name: 'find' },
 ];

@@ -72,9 +72,9 @@ final class TestCommandErrors {
     /** {@code @} stands for the test's folder. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-                        demo --minutes=0                                     | --minutes is from 1 to 1440
+            demo --minutes=0                                     | --minutes is from 1 to 1440
             demo --org=a/b                                       | Bad organization
-            nodez                                                   | see ./o2 --help
+            nodez                                                | see ./o2 --help
             backup                                               | 'FILE' (see ./o2 backup --help)
             start --role=shipper                                 | --role
             retention app --days=many                            | 'many'

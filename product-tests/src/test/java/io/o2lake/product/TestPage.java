@@ -428,4 +428,40 @@ final class TestPage {
                         .asInt())
                 .isEqualTo(30));
     }
+
+    @Test
+    void testAlerts() throws Exception {
+        String firing = addRule(
+                "{'alert':'Errors','sql':'SELECT * FROM demo_app WHERE took_ms >= 2000','group_by':['service'],'period':'1h','interval':'1s'}");
+        String failing = addRule("{'alert':'Broken','sql':'SELECT nonsense FROM demo_app','interval':'1s'}");
+        try {
+            open("alerts");
+            browser.eventually(() -> {
+                browser.press("Refresh");
+                assertThat(browser.texts("tbody .state")).containsExactly("error", "firing");
+            });
+            assertThat(browser.texts("td .bad")).singleElement().asString().contains("nonsense");
+            browser.press("Errors");
+            browser.eventually(() -> assertThat(browser.texts("td div"))
+                    .containsExactlyInAnyOrder("service checkout", "service frontend", "service payments"));
+            browser.press("Disable");
+            browser.expect(".state", "disabled");
+            browser.press("Enable");
+            browser.eventually(() -> assertThat(tenants.call(editor, "GET", firing, "")
+                            .path("enabled")
+                            .asBoolean())
+                    .isTrue());
+        } finally {
+            tenants.call(editor, "DELETE", firing, "");
+            tenants.call(editor, "DELETE", failing, "");
+        }
+    }
+
+    /** Returns its path. */
+    private String addRule(String json) throws Exception {
+        return "/api/shop/rules/"
+                + tenants.call(editor, "POST", "/api/shop/rules", json)
+                        .path("id")
+                        .asText();
+    }
 }

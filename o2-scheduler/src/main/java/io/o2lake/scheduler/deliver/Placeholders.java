@@ -89,7 +89,7 @@ final class Placeholders {
     }
 
     static String link(String externalUrl, Notice notice) {
-        return "%s/?view=alerts&org=%s&rule=%s"
+        return "%s/#/alerts?org=%s&rule=%s"
                 .formatted(
                         CharMatcher.is('/').trimTrailingFrom(externalUrl),
                         notice.facts().get("org_name"),
