@@ -51,7 +51,7 @@ function Answer({ org, stream, tailing }) {
                     ${!isStatement() && filters().map(({ kind, field, value, without }) => html`
                         <a class="chip" href=${without} title="Remove this filter"><span>${field} ${kind === 'is' ? '=' : '≠'} ${value}</span>×</a>`)}
                     ${!isSql() && param('q') && html`<a class="action" href=${href({ q: param('q') }, 'find')}>Find in all streams</a>`}
-                    <${Download} org=${org} sql=${sql} range=${range} name=${stream.name} />
+                    ${!tailing && html`<${Download} org=${org} sql=${sql} range=${range} name=${stream.name} />`}
                 </div>
                 <${isStatement() ? Statement : tailing ? Tail : Found} ...${question} />
             </section>

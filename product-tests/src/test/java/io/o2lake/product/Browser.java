@@ -108,11 +108,10 @@ final class Browser implements AutoCloseable {
         driver.get("%s/?load=%s#/%s".formatted(server.url(), ++loads, view));
     }
 
-    /** In place of whoever is signed in. */
+    /** In place of whoever is signed in, who is forgotten as by a sign-out in another tab. */
     void signIn(String user, String password, String view) throws Exception {
-        driver.get(server.url() + "/page/style/icon.svg");
-        driver.executeScript("localStorage.clear()");
         open(view);
+        driver.executeScript("localStorage.clear(); dispatchEvent(new Event('storage'))");
         type("[name=user]", user);
         type("[name=password]", password + Keys.ENTER);
     }

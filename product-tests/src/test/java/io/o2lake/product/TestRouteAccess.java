@@ -189,7 +189,7 @@ final class TestRouteAccess {
             HttpResponse<String> refusal = server.send(request);
             assertThat(status(refusal))
                     .as("%s", route)
-                    .isEqualTo(route.pattern().matches(".*/(_hec|collector).*") ? 503 : 429);
+                    .isEqualTo(route.pattern().matches(".*/(_hec|collector|prometheus).*") ? 503 : 429);
             assertThat(refusal.headers().firstValueAsLong("Retry-After").orElseThrow())
                     .isGreaterThan(10);
         }
