@@ -33,5 +33,6 @@ export const forgetSession = () => store({});
 export function signOut() {
     const headers = sessionHeaders();
     forgetSession();
+    location.hash = '';
     fetch('auth/session', { method: 'DELETE', headers }).catch(() => {});
 }

@@ -110,8 +110,11 @@ final class Browser implements AutoCloseable {
 
     /** In place of whoever is signed in, who is forgotten as by a sign-out in another tab. */
     void signIn(String user, String password, String view) throws Exception {
-        open(view);
+        if (!String.valueOf(driver.getCurrentUrl()).startsWith(server.url() + "/")) {
+            open("");
+        }
         driver.executeScript("localStorage.clear(); dispatchEvent(new Event('storage'))");
+        open(view);
         type("[name=user]", user);
         type("[name=password]", password + Keys.ENTER);
     }
