@@ -98,7 +98,7 @@ final class Browser implements AutoCloseable {
         try {
             driver = new RemoteWebDriver(service.getUrl(), options, false);
         } catch (RuntimeException e) {
-            service.close();
+            service.stop();
             throw e;
         }
     }
@@ -198,7 +198,7 @@ final class Browser implements AutoCloseable {
         try {
             driver.quit();
         } finally {
-            service.close();
+            service.stop();
         }
     }
 }

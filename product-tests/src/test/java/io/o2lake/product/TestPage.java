@@ -447,6 +447,7 @@ final class TestPage {
             browser.press("Disable");
             browser.expect(".state", "disabled");
             browser.press("Enable");
+            browser.expect(".end button", "Disable");
             browser.eventually(() -> assertThat(tenants.call(editor, "GET", firing, "")
                             .path("enabled")
                             .asBoolean())
