@@ -22,7 +22,9 @@ import org.apache.commons.csv.QuoteMode;
 /** A notice's rows for people, in which every value stays text. */
 final class Tables {
     private static final int SHOWN_ROWS = 100;
-    private static final Pattern FORMULA = Pattern.compile("[\\s\\p{Z}]*[=+\\-@＝＋－＠].*|[\\t\\r\\n].*", Pattern.DOTALL);
+
+    /** A spreadsheet that splits at semicolons or tabs ignores our quotes, so a cell may also start after those, or a line's end. */
+    private static final Pattern FORMULA_START = Pattern.compile("(^|[;\\t\\r\\n])(?=[ \"\\u00a0\\u3000]{0,255}[=+\\-@＝＋－＠])|^(?=[\\t\\r\\n]|\\s{256})");
 
     private Tables() {}
 
@@ -105,7 +107,7 @@ final class Tables {
     }
 
     private static String inert(String text) {
-        return FORMULA.matcher(text).matches() ? "'" + text : text;
+        return FORMULA_START.matcher(text).replaceAll("$0'");
     }
 
     private static List<String> columns(Notice notice) {
