@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "rules",
         description =
-                "Times the suite without and with rules that run each minute, and tells whether those ran on time.")
+                "Times the suite with and without rules that run each minute, and tells whether those ran on time.")
 final class RulesCommand implements Callable<Integer> {
     private static final int LIVE_BODY_BYTES = 700_000;
     private static final Duration THINKING_TIME = Duration.ofMillis(100);
@@ -57,7 +57,6 @@ final class RulesCommand implements Callable<Integer> {
             loops.repeat(Duration.ofSeconds(1), live::send);
             loops.repeat(Duration.ofSeconds(15), rules::sendSamples);
             ask(store, dataset, random, Duration.ofSeconds(60), Duration.ZERO);
-            print("Without rules", ask(store, dataset, random, Duration.ofSeconds(45), THINKING_TIME));
 
             rules.create(ruleCount);
             ask(store, dataset, random, Duration.ofMinutes(1), THINKING_TIME);
@@ -80,6 +79,10 @@ final class RulesCommand implements Callable<Integer> {
                     rules.states(),
                     rules.notices(),
                     (double) store.process().cpuTime().minus(cpu).toMillis() / (minutes * 600));
+
+            // Afterwards, so that the JVM's compiler favours this figure and not the other.
+            rules.deleteAll();
+            print("Without rules", ask(store, dataset, random, Duration.ofSeconds(30), THINKING_TIME));
             return failed == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
         }
     }

@@ -130,7 +130,7 @@ final class TestAlerts {
         api.awaitState(quiet, "no_data");
         api.awaitState(misspelled, "error");
         api.awaitState(absent, "error");
-        assertThat(api.rule(misspelled).get("error").asText()).contains("'tok' cannot be resolved");
+        assertThat(api.rule(misspelled).get("error").asText()).isEqualTo("Column 'tok' cannot be resolved");
 
         send("{`message`:`Backup done`}");
         api.call("POST", "later/_json", "{`n`:1}");

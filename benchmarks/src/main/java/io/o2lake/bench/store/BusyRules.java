@@ -96,6 +96,12 @@ public final class BusyRules implements AutoCloseable {
                 .buildOrThrow();
     }
 
+    public void deleteAll() throws IOException, InterruptedException {
+        for (JsonNode rule : list()) {
+            http.call("DELETE", "/api/default/rules/" + rule.get("id").asText());
+        }
+    }
+
     /** One scrape's worth. */
     public void sendSamples() throws IOException, InterruptedException {
         long seconds = Instant.now().getEpochSecond();

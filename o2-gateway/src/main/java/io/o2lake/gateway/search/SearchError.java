@@ -46,8 +46,7 @@ record SearchError(HttpStatus status, int code, String message, String detail) {
     private static SearchError ofQuery(QueryFailedException failure) {
         ApiException refusal = failure.toRefusal();
         String name = failure.errorName();
-        // The position is one in the translation, which the caller has not seen.
-        String message = Partial.forHttpCallers(refusal.getMessage()).replaceFirst("^line \\d+:\\d+: ", "");
+        String message = Partial.forHttpCallers(failure.messageWithoutPosition());
         return switch (name) {
             case "SYNTAX_ERROR" -> new SearchError(HttpStatus.BAD_REQUEST, BAD_SQL, message, name);
             case "TABLE_NOT_FOUND", "SCHEMA_NOT_FOUND" -> new SearchError(HttpStatus.BAD_REQUEST, 20002, message, name);

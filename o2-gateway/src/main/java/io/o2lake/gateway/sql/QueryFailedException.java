@@ -25,6 +25,11 @@ public final class QueryFailedException extends IOException {
         return errorName;
     }
 
+    /** For a query that was translated: a position in the translation tells its author nothing. */
+    public String messageWithoutPosition() {
+        return requireNonNullElse(getMessage(), errorName).replaceFirst("^line \\d+:\\d+: ", "");
+    }
+
     /** The answer to an HTTP call that needed the query. */
     public ApiException toRefusal() {
         HttpStatus status = switch (errorName) {

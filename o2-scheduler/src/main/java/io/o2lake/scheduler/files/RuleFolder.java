@@ -1,4 +1,6 @@
 package io.o2lake.scheduler.files;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
 
 import com.google.common.base.Joiner;
 import com.google.common.collect.Maps;
@@ -34,6 +36,7 @@ import java.util.stream.Stream;
 public final class RuleFolder {
     private static final Logger log = Logger.get(RuleFolder.class);
     private static final int MAX_FILE_BYTES = 16 << 20;
+private static final Duration SETTLING_TIME = Duration.ofMillis(300);
 
     private final Path folder;
     private Optional<Map<String, Slice>> loaded = Optional.empty();
@@ -103,8 +106,8 @@ public final class RuleFolder {
         }
         try {
             Map<String, Slice> contents = contents();
-            if (!loaded.equals(Optional.of(contents))) {
-                load(catalog, contents);
+            if (!loaded.equals(Optional.of(contents)) && staysSo(contents)) {
+load(catalog, contents);
             }
             failing = false;
         } catch (IOException | RuntimeException e) {
@@ -113,7 +116,13 @@ public final class RuleFolder {
         }
     }
 
-    private void load(Catalog catalog, Map<String, Slice> contents) throws IOException {
+    /** A file that is being saved is empty or gone for a moment, which must not cost its rules their state. */
+private boolean staysSo(Map<String, Slice> contents) throws IOException {
+Uninterruptibles.sleepUninterruptibly(SETTLING_TIME);
+return contents().equals(contents);
+}
+
+private void load(Catalog catalog, Map<String, Slice> contents) throws IOException {
         List<RuleFile> files = parse(contents);
         List<RuleFile> sound =
                 files.stream().filter(file -> file.problems().isEmpty()).toList();

@@ -2,25 +2,20 @@ package io.o2lake.scheduler.run;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Sets;
 import io.airlift.log.Logger;
 import io.o2lake.catalog.CatalogException;
 import io.o2lake.catalog.Rules;
 import io.o2lake.catalog.StoredRule;
 import io.o2lake.catalog.StreamName;
-import io.o2lake.catalog.StreamType;
 import io.o2lake.catalog.access.Directory;
 import io.o2lake.catalog.access.Principal;
 import io.o2lake.catalog.access.Right;
-import io.o2lake.format.samples.MetricId;
 import io.o2lake.gateway.sql.QueryFailedException;
 import io.o2lake.http.Metrics;
 import io.o2lake.lake.Lake;
 import io.o2lake.promql.QueryException;
 import io.o2lake.promql.series.Labels;
-import io.o2lake.promql.series.Samples;
 import io.o2lake.scheduler.SchedulerConfig;
 import io.o2lake.scheduler.rule.Rule;
 import io.o2lake.scheduler.rule.RuleReader;
@@ -32,7 +27,6 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -41,7 +35,7 @@ import java.util.concurrent.atomic.LongAdder;
 /** Takes a rule's turn, and commits it. Safe for many threads. */
 public final class Runner {
     private static final Logger log = Logger.get(Runner.class);
-    private static final String ALERTS = "ALERTS";
+
     private static final Duration LATE = Duration.ofSeconds(10);
     private static final Duration WAITING_STEP = Duration.ofMillis(500);
 
@@ -116,7 +110,7 @@ public final class Runner {
                 alert(turn, alert);
                 boolean committed = rules.finish(turn.toRun());
                 if (committed && turn.rule.query() instanceof Rule.Promql) {
-                    writeAlertSeries(turn);
+                    AlertSeries.write(turn, samples);
                 }
                 return CompletableFuture.completedFuture(committed);
             }
@@ -149,33 +143,6 @@ public final class Runner {
         } else {
             new Alerts(turn, alert, turn.nextTime(), queries, config.getExternalUrl()).evaluate();
         }
-    }
-
-    /** Other rules may read them. A store that is away must not keep an alert from firing, so they follow its commit. */
-    private void writeAlertSeries(Turn turn) {
-        Set<Labels> active = alertSeries(turn.rule, turn.instances());
-        Set<Labels> ended = Sets.difference(alertSeries(turn.rule, turn.before.instances()), active);
-        if ((!active.isEmpty() || !ended.isEmpty())
-                && turn.owner.may(
-                        Right.INGEST,
-                        new StreamName(turn.stored.org(), StreamType.METRICS, MetricId.tableOf(ALERTS)))) {
-            SampleWriter written = samples.newWriter(turn.stored.org(), turn.owner, turn.now);
-            active.forEach(series -> written.add(series, turn.doneThrough, 1));
-            ended.forEach(series -> written.add(series, turn.doneThrough, Samples.staleMarker()));
-            written.finish();
-            samples.offer(written);
-        }
-    }
-
-    private static Set<Labels> alertSeries(Rule rule, List<Instance> instances) {
-        return instances.stream()
-                .filter(instance -> instance.phase() != Instance.Phase.OK
-                        && instance.finding().reason() == Instance.Reason.THRESHOLD)
-                .map(instance -> Labels.of(instance.finding().labels())
-                        .with(Labels.NAME, ALERTS)
-                        .with("alertname", rule.name())
-                        .with("alertstate", instance.state()))
-                .collect(toSet());
     }
 
     private CompletableFuture<Boolean> derive(Turn turn, Rule.Output output, Instant readyThrough) throws IOException {
@@ -211,7 +178,9 @@ public final class Runner {
                     : thrown;
             log.debug(failure, "Rule %s failed", claim.rule().id());
             turn.fail(
-                    requireNonNullElse(failure.getMessage(), failure.toString()),
+                    failure instanceof QueryFailedException query
+                            ? query.messageWithoutPosition()
+                            : requireNonNullElse(failure.getMessage(), failure.toString()),
                     isOutage(failure),
                     Labels.of(Derivation.fixedLabels(rule)).toMap());
         }
