@@ -152,7 +152,7 @@ public final class ArrowBatch implements Rows {
         return decoded.computeIfAbsent(name, this::decode);
     }
 
-    /** Sets consecutive rows from a stored column, with no block in between, and at no cost for a row without a value. */
+    /** Sets consecutive rows from a stored column, with no block in between, and at little cost for a row without a value. */
     public void copyTo(String name, int firstRow, ColumnBuffer column) {
         ColumnType type = requireNonNull(columns.get(name));
         Layout layout = layouts.get(name);
@@ -163,26 +163,50 @@ public final class ArrowBatch implements Rows {
         Slice validity = buffer(rows, layout.firstBuffer());
         Slice data = buffer(rows, layout.firstBuffer() + 1);
         Body dictionary = layout.dictionary();
-        Slice values = dictionary == null ? data : buffer(dictionary, 1);
         if (type != ColumnType.VARCHAR) {
-            for (int row = nextValid(validity, 0); row < rowCount; row = nextValid(validity, row + 1)) {
-                column.setNumber(firstRow + row, column.type(), values.getLong(entry(layout, data, row) * Long.BYTES));
-            }
+            copyNumbers(layout, validity, data, dictionary == null ? data : buffer(dictionary, 1), firstRow, column);
         } else if (dictionary == null) {
-            Slice text = buffer(rows, layout.firstBuffer() + 2);
-            for (int row = nextValid(validity, 0); row < rowCount; row = nextValid(validity, row + 1)) {
-                column.setId(firstRow + row, addText(values, text, row, column));
-            }
+            copyTexts(validity, data, buffer(rows, layout.firstBuffer() + 2), firstRow, column);
         } else {
-            Slice text = buffer(dictionary, 2);
-            int[] ids = new int[(int) dictionary.batch().length()];
-            for (int entry = 0; entry < ids.length; entry++) {
-                ids[entry] = addText(values, text, entry, column);
-            }
-            for (int row = nextValid(validity, 0); row < rowCount; row = nextValid(validity, row + 1)) {
-                column.setId(firstRow + row, ids[entry(layout, data, row)]);
-            }
+            copyIds(layout, validity, data, addEntries(dictionary, column), firstRow, column);
         }
+    }
+
+    private void copyNumbers(
+            Layout layout, Slice validity, Slice indexes, Slice values, int firstRow, ColumnBuffer column) {
+        for (int row = nextValid(validity, 0); row < rowCount; row = nextValid(validity, row + 1)) {
+            column.setNumber(firstRow + row, column.type(), values.getLong(entry(layout, indexes, row) * Long.BYTES));
+        }
+    }
+
+    private void copyTexts(Slice validity, Slice offsets, Slice text, int firstRow, ColumnBuffer column) {
+        for (int row = nextValid(validity, 0); row < rowCount; row = nextValid(validity, row + 1)) {
+            column.setId(firstRow + row, addText(offsets, text, row, column));
+        }
+    }
+
+    private void copyIds(Layout layout, Slice validity, Slice indexes, int[] ids, int firstRow, ColumnBuffer column) {
+        for (int row = nextValid(validity, 0); row < rowCount; row = nextValid(validity, row + 1)) {
+            column.setId(firstRow + row, ids[entry(layout, indexes, row)]);
+        }
+    }
+
+    private int[] addEntries(Body dictionary, ColumnBuffer column) {
+        Slice offsets = buffer(dictionary, 1);
+        Slice text = buffer(dictionary, 2);
+        int[] ids = new int[(int) dictionary.batch().length()];
+        for (int entry = 0; entry < ids.length; entry++) {
+            ids[entry] = addText(offsets, text, entry, column);
+        }
+        return ids;
+    }
+
+    /** The size of a column's texts if they are not in a dictionary, and otherwise zero. */
+    public int plainTextBytes(String name) {
+        Layout layout = layouts.get(name);
+        return layout == null || layout.dictionary() != null || columns.get(name) != ColumnType.VARCHAR
+                ? 0
+                : buffer(rows, layout.firstBuffer() + 2).length();
     }
 
     private static int addText(Slice offsets, Slice text, int entry, ColumnBuffer column) {

@@ -75,6 +75,13 @@ public final class TextTable {
         return Math.multiplyHigh(value, MULTIPLIER) ^ (value * MULTIPLIER);
     }
 
+    /** Makes room for so many more bytes at once. */
+    public void reserve(int byteCount) {
+        if (byteCount > bytes.length - offsets[size]) {
+            bytes = Arrays.copyOf(bytes, Math.addExact(offsets[size], byteCount));
+        }
+    }
+
     private int append(byte[] source, int offset, int length) {
         int end = offsets[size];
         if (length > bytes.length - end) {

@@ -11,6 +11,7 @@ import io.o2lake.format.column.ColumnBuffer;
 import io.o2lake.format.column.ColumnType;
 import io.o2lake.format.column.SharedText;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import org.apache.lucene.util.ArrayUtil;
 import org.apache.lucene.util.UnicodeUtil;
 import org.jspecify.annotations.Nullable;
@@ -68,13 +69,13 @@ public final class Fields {
     }
 
     /** Copies the fields from {@code first} on. None of them can give the event time, so a double needs no digits. */
-    Kept[] keep(int first) {
+    Kept[] keep(int first, UnaryOperator<Kept> interner) {
         Kept[] kept = new Kept[size - first];
         for (int field = first; field < size; field++) {
             SharedText copy = types[field] == ColumnType.VARCHAR
                     ? new SharedText(written(field).copy())
                     : null;
-            kept[field - first] = new Kept(keys[field], types[field], numbers[field], copy);
+            kept[field - first] = interner.apply(new Kept(keys[field], types[field], numbers[field], copy));
         }
         return kept;
     }

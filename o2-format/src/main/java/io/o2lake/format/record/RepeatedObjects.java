@@ -4,6 +4,8 @@ import io.o2lake.format.column.TextTable;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class RepeatedObjects {
     private static final int MIN_BYTES = 48;
     private static final int MAX_BYTES = 8 << 10;
-    private static final int FIELD_OVERHEAD_BYTES = 96;
+    private static final int FIELD_OVERHEAD_BYTES = 128;
     // Once so many more were new than known, it takes a rest of so many objects.
     private static final int PATIENCE = 1024;
     private static final int REST = 256 * PATIENCE;
@@ -27,6 +29,8 @@ final class RepeatedObjects {
     private final KeyTree tree;
     // Where an object ends is not known before it is read, so the hash covers as many bytes as the shortest had.
     private final Int2ObjectMap<Known> byHash = new Int2ObjectOpenHashMap<>(2);
+    // Pods share their namespace and image, which a column then looks up once.
+    private final Map<Fields.Kept, Fields.Kept> knownFields = new HashMap<>();
     private int hashedBytes = MAX_BYTES;
     private int credit = PATIENCE;
     private int resting;
@@ -69,7 +73,10 @@ final class RepeatedObjects {
                 hashedBytes = end - start;
                 byHash.clear();
             }
-            Known known = new Known(Arrays.copyOfRange(body, start, end), fields.keep(firstField), keyBytes);
+            Known known = new Known(
+                    Arrays.copyOfRange(body, start, end),
+                    fields.keep(firstField, field -> knownFields.computeIfAbsent(field, _ -> field)),
+                    keyBytes);
             byHash.put(TextTable.hash(body, start, hashedBytes), known);
             tree.grow(2 * known.json().length + (known.fields().length + 1) * FIELD_OVERHEAD_BYTES);
         }

@@ -2,6 +2,7 @@ package io.o2lake.format.arrow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import io.o2lake.format.Values;
 import io.o2lake.format.column.ColumnBuffer;
 import io.o2lake.format.column.ColumnType;
@@ -52,6 +53,13 @@ final class TestArrowStreams {
             assertThat(Values.of(batch.columns().get(name), batch.column(name)))
                     .as(name)
                     .isEqualTo(values);
+            ColumnType type = batch.columns().get(name);
+            ColumnBuffer twice = new ColumnBuffer(type, 512);
+            batch.copyTo(name, 0, twice);
+            batch.copyTo(name, rowCount, twice);
+            assertThat(Values.of(type, twice.toBlock(2 * rowCount)))
+                    .as(name)
+                    .containsExactlyElementsOf(Iterables.concat(values, values));
         });
     }
 

@@ -99,6 +99,11 @@ public final class Cell implements DataFileWriter.ColumnSource {
 
     @Override
     public void fill(String name, ColumnBuffer column) {
+        int textBytes = 0;
+        for (Part part : parts) {
+            textBytes += part.isWhole() ? part.batch().plainTextBytes(name) : 0;
+        }
+        column.texts().reserve(textBytes);
         int row = 0;
         for (Part part : parts) {
             ColumnType type = part.batch().columns().get(name);

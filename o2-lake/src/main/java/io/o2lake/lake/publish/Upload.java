@@ -50,8 +50,9 @@ public record Upload(FileKey key, Encoder encoder) {
         return new BufferedOutputStream(store.create(key), 64 << 10);
     }
 
+    /** For files from {@link #writeAfter}, of which only the last byte is not yet durable. */
     public static void sync(ObjectStore store, List<LakeFile> files) throws IOException {
-        store.sync(objects(files.stream().map(LakeFile::key)));
+        store.syncEnds(files.stream().map(file -> file.key().dataKey()).toList());
     }
 
     private static List<String> objects(Stream<FileKey> files) {

@@ -62,6 +62,13 @@ public class LocalStore extends ObjectStore {
     }
 
     @Override
+    public void syncEnds(Collection<String> keys) throws IOException {
+        for (String key : keys) {
+            Durability.sync(folder.resolve(key));
+        }
+    }
+
+    @Override
     public void put(String key, byte[] content) throws IOException {
         requireFolder();
         Path partial = folder.resolve(key + "." + UUID.randomUUID() + ".partial");

@@ -46,6 +46,9 @@ public class ObjectStore {
     /** Makes written objects survive a power cut. */
     public void sync(Collection<String> keys) throws IOException {}
 
+    /** The same for objects that were synced before their last bytes were written, and whose names are thus durable. */
+    public void syncEnds(Collection<String> keys) throws IOException {}
+
     /** Writes a small object durably, and whole or not at all. It may use the disk's reserve. */
     public void put(String key, byte[] content) throws IOException {
         fileSystem.newOutputFile(root.appendPath(key)).createOrOverwrite(content);
