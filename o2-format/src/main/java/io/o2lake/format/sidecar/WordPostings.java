@@ -74,7 +74,7 @@ final class WordPostings extends Terms {
 
         @Override
         public long cost() {
-            return end - next;
+            return (long) end - next;
         }
 
         @Override
