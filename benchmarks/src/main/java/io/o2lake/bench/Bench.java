@@ -42,8 +42,8 @@ import picocli.CommandLine.ScopeType;
             ShapesCommand.class,
             TracesCommand.class,
             DashboardsCommand.class,
-RulesCommand.class,
-SoakCommand.class,
+            RulesCommand.class,
+            SoakCommand.class,
             MetricsCommand.class
         },
         description = "Loads the same logs into o2 and its peers, one after another, asks each the same queries,"

@@ -24,7 +24,8 @@ final class Tables {
     private static final int SHOWN_ROWS = 100;
 
     /** A spreadsheet that splits at semicolons or tabs ignores our quotes, so a cell may also start after those, or a line's end. */
-    private static final Pattern FORMULA_START = Pattern.compile("(^|[;\\t\\r\\n])(?=[ \"\\u00a0\\u3000]{0,255}[=+\\-@＝＋－＠])|^(?=[\\t\\r\\n]|\\s{256})");
+    private static final Pattern FORMULA_START =
+            Pattern.compile("(^|[;\\t\\r\\n])(?=[ \"\\u00a0\\u3000]{0,255}[=+\\-@＝＋－＠])|^(?=[\\t\\r\\n]|\\s{256})");
 
     private Tables() {}
 

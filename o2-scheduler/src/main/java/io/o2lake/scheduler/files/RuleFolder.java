@@ -1,10 +1,9 @@
 package io.o2lake.scheduler.files;
-import com.google.common.util.concurrent.Uninterruptibles;
-import java.time.Duration;
 
 import com.google.common.base.Joiner;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.airlift.log.Logger;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
@@ -19,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 public final class RuleFolder {
     private static final Logger log = Logger.get(RuleFolder.class);
     private static final int MAX_FILE_BYTES = 16 << 20;
-private static final Duration SETTLING_TIME = Duration.ofMillis(300);
+    private static final Duration SETTLING_TIME = Duration.ofMillis(300);
 
     private final Path folder;
     private Optional<Map<String, Slice>> loaded = Optional.empty();
@@ -107,7 +107,7 @@ private static final Duration SETTLING_TIME = Duration.ofMillis(300);
         try {
             Map<String, Slice> contents = contents();
             if (!loaded.equals(Optional.of(contents)) && staysSo(contents)) {
-load(catalog, contents);
+                load(catalog, contents);
             }
             failing = false;
         } catch (IOException | RuntimeException e) {
@@ -117,12 +117,12 @@ load(catalog, contents);
     }
 
     /** A file that is being saved is empty or gone for a moment, which must not cost its rules their state. */
-private boolean staysSo(Map<String, Slice> contents) throws IOException {
-Uninterruptibles.sleepUninterruptibly(SETTLING_TIME);
-return contents().equals(contents);
-}
+    private boolean staysSo(Map<String, Slice> contents) throws IOException {
+        Uninterruptibles.sleepUninterruptibly(SETTLING_TIME);
+        return contents().equals(contents);
+    }
 
-private void load(Catalog catalog, Map<String, Slice> contents) throws IOException {
+    private void load(Catalog catalog, Map<String, Slice> contents) throws IOException {
         List<RuleFile> files = parse(contents);
         List<RuleFile> sound =
                 files.stream().filter(file -> file.problems().isEmpty()).toList();
