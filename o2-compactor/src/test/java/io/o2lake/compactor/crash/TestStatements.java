@@ -1,5 +1,7 @@
 package io.o2lake.compactor.crash;
 
+import static io.o2lake.ingester.WatchedFiles.Action.SYNC;
+import static io.o2lake.ingester.WatchedFiles.Action.WRITE;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -41,8 +43,10 @@ import io.trino.spi.Page;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.type.BigintType;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -256,6 +260,23 @@ class TestStatements extends RecoveryFixture {
         assertThat(outcome.streams()).isOne();
         assertThat(outcome.notes()).hasSize(3).allMatch(note -> note.contains("its INSERT did not finish"));
         assertSettlesOn(1, 3, 4);
+    }
+
+    @Test
+    void anInsertsFilesSidecarsAndNamesAreDurableBeforeItIsPublished() throws Exception {
+        publish(0, 1);
+        Set<Path> unsynced = new HashSet<>();
+        files.after = change -> {
+            switch (change.action()) {
+                case CREATE ->
+                    unsynced.addAll(List.of(change.path(), change.path().getParent()));
+                case WRITE -> unsynced.add(change.path());
+                case SYNC -> unsynced.remove(change.path());
+                default -> {}
+            }
+        };
+        assertThat(write(insertion(), 2, 3)).isNotEmpty();
+        assertThat(unsynced).isEmpty();
     }
 
     @Test

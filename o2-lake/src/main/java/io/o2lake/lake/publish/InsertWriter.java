@@ -89,7 +89,7 @@ public final class InsertWriter {
         for (FlushFiles.Planned planned : held) {
             written.add(planned.upload().apply(origin).writeAhead(lake.store()));
         }
-        NewFile.sync(lake.store(), written);
+        Upload.syncWhole(lake.store(), written);
         files.addAll(written);
         written.forEach(file -> writtenBytes += file.storedBytes());
         cells = newCells();

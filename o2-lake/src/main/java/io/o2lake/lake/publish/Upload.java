@@ -31,7 +31,7 @@ public record Upload(FileKey key, Encoder encoder) {
                 store, () -> store.sync(objects(Stream.concat(earlier.stream().map(LakeFile::key), Stream.of(key)))));
     }
 
-    /** For a file that counts only with a later one, which is written {@linkplain #writeAfter after} it. */
+    /** For a file that counts only once a later one is written {@linkplain #writeAfter after} it, or with its statement. */
     LakeFile writeAhead(ObjectStore store) throws IOException {
         return write(store, () -> {});
     }
@@ -53,6 +53,11 @@ public record Upload(FileKey key, Encoder encoder) {
     /** For files from {@link #writeAfter}, of which only the last byte is not yet durable. */
     public static void sync(ObjectStore store, List<LakeFile> files) throws IOException {
         store.syncEnds(files.stream().map(file -> file.key().dataKey()).toList());
+    }
+
+    /** For files from {@link #writeAhead} that no later one follows. */
+    static void syncWhole(ObjectStore store, List<LakeFile> files) throws IOException {
+        store.sync(objects(files.stream().map(LakeFile::key)));
     }
 
     private static List<String> objects(Stream<FileKey> files) {
