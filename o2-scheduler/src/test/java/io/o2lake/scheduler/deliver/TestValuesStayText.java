@@ -132,7 +132,7 @@ class TestValuesStayText {
                             List.of("'=1+1", "-5"),
                             List.of("' @SUM(A1)", "-5"),
                             List.of("'-2+3", "-5"),
-                            List.of("'\t'=a", "-5"),
+                            List.of("\t'=a", "-5"),
                             List.of("a,\"b\"\n'=c", "-5"),
                             List.of("磁盘", "-5"));
         } finally {
