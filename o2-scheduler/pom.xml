@@ -39,7 +39,6 @@
         <dependency>
             <groupId>org.eclipse.angus</groupId>
             <artifactId>angus-mail</artifactId>
-            <version>2.0.5</version>
         </dependency>
         <dependency>
             <groupId>io.o2lake</groupId>

@@ -36,7 +36,10 @@ final class TestAlerts {
         this.api = new RulesApi(server, "alerted" + organizations++);
         send("{`level`:`info`,`host`:`a`,`took`:1,`message`:`started`}");
         api.call("POST", "alerts/destinations", "{`name`:`hook`,`url`:`%s`}".formatted(hook.url()));
-        api.call("POST", "alerts/destinations", "{`name`:`mail`,`type`:`email`,`emails`:[`oncall@example.com`]}");
+        api.call(
+                "POST",
+                "alerts/destinations",
+                "{`name`:`mail`,`type`:`email`,`emails`:[`oncall@%s.example.com`]}".formatted(api.org()));
         mail.start();
     }
 
@@ -91,7 +94,7 @@ final class TestAlerts {
             Eventually.succeeds(() -> {
                 assertThat(statuses(hook)).containsExactly("firing", "resolved");
                 assertThat(statuses(alertmanager.receiver)).containsExactly("firing", "resolved");
-                assertThat(mail.getReceivedMessages())
+                assertThat(mails())
                         .extracting(MimeMessage::getSubject)
                         .containsExactly("[firing] Errors", "[resolved] Errors");
                 assertThat(server.column("""
@@ -175,8 +178,8 @@ final class TestAlerts {
         api.create("""
                 {`report`:`Hosts`,`sql`:`SELECT max(level) AS Level, host, sum(took) AS took FROM app GROUP BY host ORDER BY 3 DESC`,
                  `cron`:`*/2 * * * * *`,`timezone`:`Asia/Tokyo`,`period`:`1h`,`delay`:`0s`,`destinations`:`mail`}""");
-        Eventually.succeeds(() -> assertThat(mail.getReceivedMessages()).isNotEmpty());
-        Multipart parts = (Multipart) mail.getReceivedMessages()[0].getContent();
+        Eventually.succeeds(() -> assertThat(mails()).isNotEmpty());
+        Multipart parts = (Multipart) mails()[0].getContent();
         assertThat((String) parts.getBodyPart(0).getContent()).contains("<tr><td>info</td><td>a</td><td>1</td></tr>");
         assertThat(new String(parts.getBodyPart(1).getInputStream().readAllBytes(), UTF_8).replace("\"", ""))
                 .isEqualTo("\uFEFFlevel,host,took\r\n,'=cmd(),7\r\ninfo,a,1\r\n");
@@ -292,6 +295,11 @@ final class TestAlerts {
                 .isEqualTo(409);
         api.call("DELETE", one, "");
         assertThat(api.offer("GET", one, "").statusCode()).isEqualTo(404);
+    }
+
+    /** What an earlier test left waiting may arrive too. */
+    private MimeMessage[] mails() {
+        return mail.getReceivedMessagesForDomain(api.org() + ".example.com");
     }
 
     private void send(String json) throws Exception {
